@@ -1,0 +1,1 @@
+//! A dialect-agnostic tree-sitter grammar for MLIR.

@@ -1,0 +1,1 @@
+//! What each MLIR dialect's definitions leave to code.

@@ -1,0 +1,1 @@
+//! MLIR documents and the editor features on them.

@@ -1,0 +1,1 @@
+//! MLIR's types, attributes, ops, blocks and regions in memory.

@@ -1,0 +1,1 @@
+//! Definitions of ops, types and attributes as data.

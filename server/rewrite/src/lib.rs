@@ -1,0 +1,1 @@
+//! The rewriter, its drivers, dataflow analyses and the pass manager.

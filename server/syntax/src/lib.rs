@@ -1,0 +1,1 @@
+//! The structure of MLIR text, whether valid, broken or foreign.

@@ -1,0 +1,1 @@
+//! Evaluates TableGen files to records.

@@ -1,0 +1,1 @@
+//! Checks MLIR's structure, constraints, traits and symbols.

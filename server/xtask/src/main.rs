@@ -1,0 +1,3 @@
+//! Generators, benchmarks and comparisons with MLIR.
+
+fn main() {}
