@@ -1,1 +1,10 @@
 //! The structure of MLIR text, whether valid, broken or foreign.
+
+mod shape;
+mod split;
+
+pub use shape::{Argument, OpShape, op_shape};
+pub use split::{
+    BodyEnd, BraceBalance, body_end_by_indent, brace_balance, indent_at, is_unit_marker, line_end, line_start,
+    matching_brace, units,
+};
