@@ -5,3 +5,4 @@ mod number;
 
 pub use dense::Dense;
 pub use number::{Float, FloatKind, Int, Rounding, Sign};
+pub mod affine;
