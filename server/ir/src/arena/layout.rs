@@ -1,0 +1,124 @@
+//! The order of ops in blocks and of blocks in regions. Moving an entity keeps its id.
+
+use super::{BlockId, Ir, OpId, RegionId};
+
+/// The gap between the positions of appended ops, which leaves room for insertions.
+const STRIDE: u32 = 64;
+
+/// A place between ops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InsertionPoint {
+    Before(OpId),
+    After(OpId),
+    Start(BlockId),
+    End(BlockId),
+}
+
+impl Ir {
+    pub fn ops_in(&self, block: BlockId) -> impl Iterator<Item = OpId> + Clone {
+        std::iter::successors(self.blocks[block].first.expand(), |&op| self.ops[op].next.expand())
+    }
+
+    pub fn parent_block(&self, op: OpId) -> Option<BlockId> {
+        self.ops[op].block.expand()
+    }
+
+    pub fn parent_region(&self, block: BlockId) -> Option<RegionId> {
+        self.blocks[block].region.expand()
+    }
+
+    /// The op that holds a region, if it is in this arena.
+    pub fn parent_op(&self, region: RegionId) -> Option<OpId> {
+        self.regions[region].op.expand()
+    }
+
+    /// Puts an op at a place, taking it from where it was.
+    pub fn insert_op(&mut self, op: OpId, at: InsertionPoint) {
+        if at == InsertionPoint::Before(op) || at == InsertionPoint::After(op) {
+            return;
+        }
+        self.detach_op(op);
+        self.forget_symbols_if_named(op);
+        let block_of = |neighbour: OpId| self.ops[neighbour].block.expect("an insertion point is in a block");
+        let (block, previous, next) = match at {
+            InsertionPoint::Before(next) => (block_of(next), self.ops[next].previous, next.into()),
+            InsertionPoint::After(previous) => (block_of(previous), previous.into(), self.ops[previous].next),
+            InsertionPoint::Start(block) => (block, None.into(), self.blocks[block].first),
+            InsertionPoint::End(block) => (block, self.blocks[block].last, None.into()),
+        };
+        let data = &mut self.ops[op];
+        (data.block, data.previous, data.next) = (block.into(), previous, next);
+        match previous.expand() {
+            Some(previous) => self.ops[previous].next = op.into(),
+            None => self.blocks[block].first = op.into(),
+        }
+        match next.expand() {
+            Some(next) => self.ops[next].previous = op.into(),
+            None => self.blocks[block].last = op.into(),
+        }
+        self.assign_position(op);
+    }
+
+    /// Takes an op out of its block, if it is in one.
+    pub fn detach_op(&mut self, op: OpId) {
+        let data = &mut self.ops[op];
+        let Some(block) = data.block.take() else { return };
+        let (previous, next) = (data.previous.take(), data.next.take());
+        match previous {
+            Some(previous) => self.ops[previous].next = next.into(),
+            None => self.blocks[block].first = next.into(),
+        }
+        match next {
+            Some(next) => self.ops[next].previous = previous.into(),
+            None => self.blocks[block].last = previous.into(),
+        }
+        self.forget_symbols_if_named(op);
+    }
+
+    /// Puts a block at `index` of a region, taking it from where it was.
+    pub fn insert_block(&mut self, block: BlockId, region: RegionId, index: usize) {
+        self.detach_block(block);
+        self.blocks[block].region = region.into();
+        self.regions[region].blocks.insert(index, block, &mut self.block_lists);
+    }
+
+    /// Moves all blocks of `from` to `index` of `to`.
+    pub fn move_blocks(&mut self, from: RegionId, to: RegionId, index: usize) {
+        let moved = self.blocks(from).to_vec();
+        self.regions[from].blocks.clear(&mut self.block_lists);
+        self.regions[to].blocks.grow_at(index, moved.len(), &mut self.block_lists);
+        for (offset, block) in moved.into_iter().enumerate() {
+            self.blocks[block].region = to.into();
+            self.regions[to].blocks.as_mut_slice(&mut self.block_lists)[index + offset] = block;
+        }
+    }
+
+    pub(super) fn detach_block(&mut self, block: BlockId) {
+        if let Some(region) = self.blocks[block].region.take()
+            && let Some(index) = self.blocks(region).iter().position(|&other| other == block)
+        {
+            self.regions[region].blocks.remove(index, &mut self.block_lists);
+        }
+    }
+
+    /// Numbers a newly linked op. Where no gap is left, the following ops are spread out over a
+    /// stretch that grows until it is sparse enough, which keeps repeated insertions cheap.
+    fn assign_position(&mut self, op: OpId) {
+        let low = self.ops[op].previous.map_or(0, |previous| self.ops[previous].position);
+        let (mut count, mut bound) = (1u32, self.ops[op].next.expand());
+        let step = loop {
+            let Some(next) = bound else { break STRIDE.min((u32::MAX - low) / count) };
+            let step = (self.ops[next].position - low) / (count + 1);
+            if step >= count.min(STRIDE / 2) {
+                break step.min(STRIDE);
+            }
+            (count, bound) = (count + 1, self.ops[next].next.expand());
+        };
+        let mut at = Some(op);
+        for index in 1..=count {
+            let Some(current) = at else { break };
+            self.ops[current].position = low + index * step;
+            at = self.ops[current].next.expand();
+        }
+    }
+}

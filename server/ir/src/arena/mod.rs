@@ -1,0 +1,448 @@
+//! The storage of one item's ops, blocks, regions and values, and every way to change it.
+//!
+//! Ids are never reused: an erased entity keeps its slot until the whole [`Ir`] is dropped.
+
+mod layout;
+mod uses;
+
+use std::sync::OnceLock;
+
+use cranelift_entity::{
+    EntityList, EntityRef, ListPool, PrimaryMap, SecondaryMap, entity_impl,
+    packed_option::{PackedOption, ReservedValue},
+};
+
+pub use self::layout::InsertionPoint;
+use crate::{Attr, Attrs, Name, OpName, Type, symbols::SymbolTables};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+        entity_impl!($name, $prefix);
+    )*};
+}
+
+ids! {
+    /// One arena of a module: the outline or a function's body.
+    ItemId "item";
+    OpId "op";
+    ValueId "value";
+    BlockId "block";
+    RegionId "region";
+    /// One operand of one op.
+    UseId "use";
+}
+
+impl ItemId {
+    /// The item that holds everything outside function bodies.
+    pub const OUTLINE: ItemId = ItemId(0);
+}
+
+impl ValueId {
+    /// An operand that [`Ir::set_operand`] fills in later.
+    pub const UNBOUND: ValueId = ValueId(u32::MAX);
+}
+
+impl BlockId {
+    /// A successor that [`Ir::set_successor`] fills in later.
+    pub const UNBOUND: BlockId = BlockId(u32::MAX - 1);
+}
+
+/// The arena of one item. Read it through the handles of a [`crate::Module`].
+#[derive(Clone)]
+pub struct Ir {
+    pub(crate) item: ItemId,
+    pub(crate) root: RegionId,
+    /// The outline's region whose blocks are stored here.
+    pub(crate) owner: Option<RegionId>,
+    pub(crate) ops: PrimaryMap<OpId, OpData>,
+    pub(crate) values: PrimaryMap<ValueId, ValueData>,
+    pub(crate) blocks: PrimaryMap<BlockId, BlockData>,
+    pub(crate) regions: PrimaryMap<RegionId, RegionData>,
+    pub(crate) uses: PrimaryMap<UseId, UseData>,
+    pub(crate) value_lists: ListPool<ValueId>,
+    pub(crate) block_lists: ListPool<BlockId>,
+    pub(crate) region_lists: ListPool<RegionId>,
+    pub(crate) op_locations: SecondaryMap<OpId, Option<Attr>>,
+    pub(crate) argument_locations: SecondaryMap<ValueId, Option<Attr>>,
+    pub(crate) symbols: OnceLock<SymbolTables>,
+    /// The bodies of erased functions, for the module to drop.
+    pub(crate) released: Vec<ItemId>,
+    live_ops: usize,
+}
+
+/// Everything that an op is made of.
+pub struct NewOp<'a> {
+    pub name: OpName,
+    pub operands: &'a [ValueId],
+    pub result_types: &'a [Type],
+    pub attrs: Attrs,
+    pub successors: &'a [BlockId],
+    pub regions: &'a [RegionId],
+}
+
+/// How much of an op is understood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OpStatus {
+    /// All of it was read, by its definition or in generic form.
+    Whole,
+    /// Its custom syntax is unknown: only its names and regions were found.
+    Opaque,
+    /// Its text has an error: only its names and regions were found.
+    Broken,
+    Erased,
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueDef {
+    Result(OpId),
+    Argument(BlockId, u32),
+    /// Stands in for a value that is undefined, or whose type is not the one written at the use.
+    /// It has the written type, so that its users are checked as their author meant them.
+    Placeholder(Option<ValueId>),
+}
+
+#[derive(Clone)]
+pub(crate) struct OpData {
+    pub name: OpName,
+    pub attrs: Attrs,
+    pub operands: Run,
+    pub results: Run,
+    pub successors: EntityList<BlockId>,
+    pub regions: EntityList<RegionId>,
+    pub block: PackedOption<BlockId>,
+    pub previous: PackedOption<OpId>,
+    pub next: PackedOption<OpId>,
+    /// Increases along a block, with gaps.
+    pub position: u32,
+    pub status: OpStatus,
+}
+
+/// Consecutive ids.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub start: u32,
+    pub len: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct ValueData {
+    pub ty: Type,
+    pub def: ValueDef,
+    pub first_use: PackedOption<UseId>,
+}
+
+#[derive(Clone)]
+pub(crate) struct UseData {
+    pub value: ValueId,
+    pub user: OpId,
+    pub previous: PackedOption<UseId>,
+    pub next: PackedOption<UseId>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct BlockData {
+    pub arguments: EntityList<ValueId>,
+    pub region: PackedOption<RegionId>,
+    pub first: PackedOption<OpId>,
+    pub last: PackedOption<OpId>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct RegionData {
+    pub op: PackedOption<OpId>,
+    pub blocks: EntityList<BlockId>,
+    /// The item that stores this region's blocks, if it is not this one.
+    pub body: PackedOption<ItemId>,
+}
+
+impl Run {
+    fn new(start: usize, len: usize) -> Run {
+        Run { start: start as u32, len: len as u32 }
+    }
+
+    pub fn ids<I: EntityRef>(self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
+        (self.start..self.start + self.len).map(|index| I::new(index as usize))
+    }
+
+    pub fn get<I: EntityRef>(self, index: usize) -> I {
+        assert!(index < self.len as usize, "no operand or result #{index}");
+        I::new(self.start as usize + index)
+    }
+}
+
+impl NewOp<'_> {
+    /// An op with nothing in it, to fill in with `..NewOp::named(name)`.
+    pub fn named(name: OpName) -> Self {
+        NewOp { name, operands: &[], result_types: &[], attrs: Attrs::new(), successors: &[], regions: &[] }
+    }
+}
+
+impl Ir {
+    /// An arena with an empty root region. `owner` is the outline's region that it fills.
+    pub fn new(item: ItemId, owner: Option<RegionId>) -> Ir {
+        let mut regions = PrimaryMap::new();
+        Ir {
+            item,
+            root: regions.push(RegionData::default()),
+            owner,
+            ops: PrimaryMap::new(),
+            values: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            regions,
+            uses: PrimaryMap::new(),
+            value_lists: ListPool::new(),
+            block_lists: ListPool::new(),
+            region_lists: ListPool::new(),
+            op_locations: SecondaryMap::new(),
+            argument_locations: SecondaryMap::new(),
+            symbols: OnceLock::new(),
+            released: Vec::new(),
+            live_ops: 0,
+        }
+    }
+
+    pub fn item(&self) -> ItemId {
+        self.item
+    }
+
+    pub fn root(&self) -> RegionId {
+        self.root
+    }
+
+    /// The outline's region that this arena fills.
+    pub fn owner(&self) -> Option<RegionId> {
+        self.owner
+    }
+
+    /// The number of ops ever created, which bounds their ids.
+    pub fn op_slots(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// The number of values ever created, which bounds their ids.
+    pub fn value_slots(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The number of ops that have not been erased.
+    pub fn live_ops(&self) -> usize {
+        self.live_ops
+    }
+
+    /// Makes room for about `ops` more ops of the usual shape.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve_exact(ops);
+        self.values.reserve_exact(ops);
+        self.uses.reserve_exact(2 * ops);
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.ops.shrink_to_fit();
+        self.values.shrink_to_fit();
+        self.uses.shrink_to_fit();
+    }
+
+    pub fn result(&self, op: OpId, index: usize) -> ValueId {
+        self.ops[op].results.get(index)
+    }
+
+    pub fn results(&self, op: OpId) -> impl ExactSizeIterator<Item = ValueId> + use<> {
+        self.ops[op].results.ids()
+    }
+
+    pub fn arguments(&self, block: BlockId) -> &[ValueId] {
+        self.blocks[block].arguments.as_slice(&self.value_lists)
+    }
+
+    pub fn blocks(&self, region: RegionId) -> &[BlockId] {
+        self.regions[region].blocks.as_slice(&self.block_lists)
+    }
+
+    pub fn regions(&self, op: OpId) -> &[RegionId] {
+        self.ops[op].regions.as_slice(&self.region_lists)
+    }
+
+    pub fn last_op(&self, block: BlockId) -> Option<OpId> {
+        self.blocks[block].last.expand()
+    }
+
+    pub fn op_name(&self, op: OpId) -> OpName {
+        self.ops[op].name
+    }
+
+    pub fn status(&self, op: OpId) -> OpStatus {
+        self.ops[op].status
+    }
+
+    pub fn ty(&self, value: ValueId) -> Type {
+        self.values[value].ty
+    }
+
+    pub fn def(&self, value: ValueId) -> ValueDef {
+        self.values[value].def
+    }
+
+    /// Creates an op that is in no block yet.
+    pub fn create_op(&mut self, new: NewOp<'_>) -> OpId {
+        let op = self.ops.next_key();
+        let results = Run::new(self.values.len(), new.result_types.len());
+        for &ty in new.result_types {
+            self.create_value(ty, ValueDef::Result(op));
+        }
+        for &region in new.regions {
+            self.regions[region].op = op.into();
+        }
+        let operands = self.create_uses(op, new.operands);
+        self.live_ops += 1;
+        self.ops.push(OpData {
+            name: new.name,
+            attrs: new.attrs,
+            operands,
+            results,
+            successors: EntityList::from_slice(new.successors, &mut self.block_lists),
+            regions: EntityList::from_slice(new.regions, &mut self.region_lists),
+            block: None.into(),
+            previous: None.into(),
+            next: None.into(),
+            position: 0,
+            status: OpStatus::Whole,
+        })
+    }
+
+    /// Creates an empty region that belongs to no op yet.
+    pub fn create_region(&mut self) -> RegionId {
+        self.regions.push(RegionData::default())
+    }
+
+    /// Creates an empty block at the end of `region`.
+    pub fn create_block(&mut self, region: RegionId) -> BlockId {
+        let block = self.blocks.push(BlockData::default());
+        self.insert_block(block, region, self.blocks(region).len());
+        block
+    }
+
+    pub fn add_argument(&mut self, block: BlockId, ty: Type) -> ValueId {
+        let value = self.create_value(ty, ValueDef::Argument(block, self.arguments(block).len() as u32));
+        self.blocks[block].arguments.push(value, &mut self.value_lists);
+        value
+    }
+
+    /// Removes an argument that has no uses.
+    pub fn remove_argument(&mut self, block: BlockId, index: usize) {
+        self.blocks[block].arguments.remove(index, &mut self.value_lists);
+        for at in index..self.arguments(block).len() {
+            let value = self.arguments(block)[at];
+            self.values[value].def = ValueDef::Argument(block, at as u32);
+        }
+    }
+
+    /// See [`ValueDef::Placeholder`].
+    pub fn create_placeholder(&mut self, ty: Type, target: Option<ValueId>) -> ValueId {
+        self.create_value(ty, ValueDef::Placeholder(target))
+    }
+
+    pub fn set_type(&mut self, value: ValueId, ty: Type) {
+        self.values[value].ty = ty;
+    }
+
+    pub fn set_status(&mut self, op: OpId, status: OpStatus) {
+        self.ops[op].status = status;
+    }
+
+    /// Sets an attribute, or removes it.
+    pub fn set_attr(&mut self, op: OpId, name: Name, value: Option<Attr>) {
+        if name == crate::SYMBOL_NAME {
+            self.symbols.take();
+        }
+        match value {
+            Some(value) => self.ops[op].attrs.set(name, value),
+            None => self.ops[op].attrs.remove(&name),
+        };
+    }
+
+    pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
+        self.ops[op].successors.as_mut_slice(&mut self.block_lists)[index] = block;
+    }
+
+    pub fn set_successors(&mut self, op: OpId, blocks: &[BlockId]) {
+        self.ops[op].successors.clear(&mut self.block_lists);
+        self.ops[op].successors = EntityList::from_slice(blocks, &mut self.block_lists);
+    }
+
+    pub fn set_location(&mut self, op: OpId, location: Attr) {
+        self.op_locations[op] = Some(location);
+    }
+
+    pub fn set_argument_location(&mut self, argument: ValueId, location: Attr) {
+        self.argument_locations[argument] = Some(location);
+    }
+
+    /// Says that the blocks of an empty region are stored in another item.
+    pub fn set_body(&mut self, region: RegionId, body: ItemId) {
+        self.regions[region].body = body.into();
+    }
+
+    /// The item that stores the blocks of `region`, if it is not this one.
+    pub fn body(&self, region: RegionId) -> Option<ItemId> {
+        self.regions[region].body.expand()
+    }
+
+    /// Removes an op and all inside it. The caller sees to the uses of its results.
+    pub fn erase_op(&mut self, op: OpId) {
+        self.detach_op(op);
+        self.erase_ops(vec![op]);
+    }
+
+    /// Removes a block and all inside it. The caller sees to its predecessors and the uses of its values.
+    pub fn erase_block(&mut self, block: BlockId) {
+        self.detach_block(block);
+        self.erase_ops(self.ops_in(block).collect());
+    }
+
+    /// Removes all the blocks of a region.
+    pub fn clear_region(&mut self, region: RegionId) {
+        let mut ops = Vec::new();
+        self.take_blocks(region, &mut ops);
+        self.erase_ops(ops);
+    }
+
+    fn take_blocks(&mut self, region: RegionId, ops: &mut Vec<OpId>) {
+        self.released.extend(self.regions[region].body.take());
+        for block in self.blocks(region).to_vec() {
+            self.blocks[block].region = None.into();
+            ops.extend(self.ops_in(block));
+        }
+        self.regions[region].blocks.clear(&mut self.block_lists);
+    }
+
+    fn erase_ops(&mut self, mut ops: Vec<OpId>) {
+        while let Some(op) = ops.pop() {
+            self.drop_uses(op);
+            self.forget_symbols_if_named(op);
+            self.ops[op].status = OpStatus::Erased;
+            self.ops[op].attrs = Attrs::new();
+            self.live_ops -= 1;
+            for region in self.regions(op).to_vec() {
+                self.take_blocks(region, &mut ops);
+            }
+        }
+    }
+
+    fn create_value(&mut self, ty: Type, def: ValueDef) -> ValueId {
+        self.values.push(ValueData { ty, def, first_use: None.into() })
+    }
+
+    fn forget_symbols_if_named(&mut self, op: OpId) {
+        if self.symbols.get().is_some() && self.ops[op].attrs.contains(crate::SYMBOL_NAME) {
+            self.symbols.take();
+        }
+    }
+}
+
+fn is_bound(value: ValueId) -> bool {
+    !value.is_reserved_value()
+}
