@@ -104,7 +104,7 @@ impl Ir {
     /// Numbers a newly linked op. Where no gap is left, the following ops are spread out over a
     /// stretch that grows until it is sparse enough, which keeps repeated insertions cheap.
     fn assign_position(&mut self, op: OpId) {
-        let low = self.ops[op].previous.map_or(0, |previous| self.ops[previous].position);
+        let low = self.ops[op].previous.expand().map_or(0, |previous| self.ops[previous].position);
         let (mut count, mut bound) = (1u32, self.ops[op].next.expand());
         let step = loop {
             let Some(next) = bound else { break STRIDE.min((u32::MAX - low) / count) };
