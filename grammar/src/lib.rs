@@ -1,1 +1,0 @@
-//! A dialect-agnostic tree-sitter grammar for MLIR.
