@@ -19,6 +19,25 @@ impl Ir {
         std::iter::successors(self.blocks[block].first.expand(), |&op| self.ops[op].next.expand())
     }
 
+    /// An op and all that this arena holds inside it, in no meaningful order.
+    pub fn nested_ops(&self, op: OpId) -> Vec<OpId> {
+        let (mut ops, mut visited) = (vec![op], 0);
+        while let Some(&op) = ops.get(visited) {
+            let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
+            ops.extend(blocks.flat_map(|&block| self.ops_in(block)));
+            visited += 1;
+        }
+        ops
+    }
+
+    pub fn next_op(&self, op: OpId) -> Option<OpId> {
+        self.ops[op].next.expand()
+    }
+
+    pub fn previous_op(&self, op: OpId) -> Option<OpId> {
+        self.ops[op].previous.expand()
+    }
+
     pub fn parent_block(&self, op: OpId) -> Option<BlockId> {
         self.ops[op].block.expand()
     }

@@ -228,6 +228,16 @@ impl Ir {
         self.values.len()
     }
 
+    /// The number of blocks ever created, which bounds their ids.
+    pub fn block_slots(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The bodies of the functions that were erased since this arena was taken out of its module.
+    pub fn released(&self) -> &[ItemId] {
+        &self.released
+    }
+
     /// The number of ops that have not been erased.
     pub fn live_ops(&self) -> usize {
         self.live_ops
@@ -264,6 +274,14 @@ impl Ir {
 
     pub fn regions(&self, op: OpId) -> &[RegionId] {
         self.ops[op].regions.as_slice(&self.region_lists)
+    }
+
+    pub fn operands(&self, op: OpId) -> impl ExactSizeIterator<Item = ValueId> {
+        self.ops[op].operands.ids::<UseId>().map(|at| self.uses[at].value)
+    }
+
+    pub fn successors(&self, op: OpId) -> &[BlockId] {
+        self.ops[op].successors.as_slice(&self.block_lists)
     }
 
     pub fn last_op(&self, block: BlockId) -> Option<OpId> {

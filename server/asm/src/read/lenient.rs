@@ -1,0 +1,124 @@
+//! Reads an op that is broken, or whose custom syntax is unknown, from what the grammar says of its text.
+
+use std::ops::Range;
+
+use ir::{Attr, Failure, Fault, OpName, OpStatus, Type};
+use syntax::OpShape;
+
+use super::{
+    op::{ReadOp, ResultNames, Unread},
+    op_parser::OpParser,
+    source::{DefaultDialect, Naming},
+    state::{Argument, OpState, Operand, Successor},
+};
+
+/// No more results than this are made for one name of an op that is not understood.
+const MAX_RESULTS: u32 = 1 << 16;
+
+impl OpParser<'_> {
+    /// Finds the names and regions of the current op, and moves past it. `around` is the default dialect outside it.
+    pub(super) fn lenient_op(&mut self, unread: Unread, around: DefaultDialect) -> ReadOp {
+        let start = self.op.start;
+        let shape = match self.item.pending.gave_up {
+            true => OpShape { name: start..start, end: self.limit, ..OpShape::default() },
+            false => syntax::op_shape(self.text(), start),
+        };
+        self.scanned = self.scanned.max(shape.reach);
+        let (name, status) = match unread {
+            Unread::Opaque(name) => (name, OpStatus::Opaque),
+            Unread::Broken(failure) => {
+                let failure = self.failure_within(&shape, around).unwrap_or(failure);
+                self.report(start, shape.name.clone(), failure);
+                if self.op.name.is_none() {
+                    self.op.default_dialect = DefaultDialect::Unknown;
+                }
+                (self.op.name.unwrap_or_else(|| OpName::unregistered("")), OpStatus::Broken)
+            }
+        };
+        let mut state = OpState::new(name, shape.name.clone());
+        let end = self.remaining_regions(&shape);
+        state.regions = std::mem::take(&mut self.op.regions);
+        let within = |span: &&Range<usize>| span.end <= end;
+        let results: ResultNames = (shape.results.iter().filter(|(span, _)| within(&span)))
+            .map(|(span, count)| (self.name_at(span.clone()), (*count).clamp(1, MAX_RESULTS)))
+            .collect();
+        state.result_types.resize(results.iter().map(|&(_, count)| count as usize).sum(), Type::unknown());
+        for span in shape.operands.iter().filter(within) {
+            if let Some(operand) = self.operand_at(span) {
+                state.add_operand(operand, Type::unknown());
+            }
+        }
+        state.successors =
+            shape.successors.iter().filter(within).map(|at| Successor(self.name_at(at.clone()))).collect();
+        if let Some(symbol) = shape.symbol.as_ref().and_then(|span| self.symbol_at(span)) {
+            state.attrs.set(ir::name!(ir::SYMBOL_NAME), symbol);
+        }
+        if status == OpStatus::Opaque && self.environment().keep_opaque_text {
+            self.keep_text(&mut state, end);
+        }
+        self.seek(end);
+        ReadOp { results, state, status, location: None }
+    }
+
+    /// A half-typed op takes the next op's `%name` for an operand and fails there. This is its failure
+    /// when it is read alone, which lies in its own text.
+    fn failure_within(&mut self, shape: &OpShape, around: DefaultDialect) -> Option<Failure> {
+        let consumed = self.last_end();
+        if consumed <= shape.end || !self.op.regions.is_empty() || !shape.regions.is_empty() {
+            return None;
+        }
+        self.seek(shape.end);
+        if self.peek() != b'%' {
+            return None;
+        }
+        let alone = self.parser.truncated(shape.end);
+        let whole = std::mem::replace(&mut self.parser, alone);
+        self.op.default_dialect = around;
+        self.parser.seek(self.op.start);
+        let read = self.whole_op();
+        self.parser = whole;
+        let Err(Unread::Broken(failure)) = read else { return None };
+        matches!(failure.fault, Fault::Span(_)).then_some(failure)
+    }
+
+    /// Reads the regions that the op's own parser did not get to, and returns where the op ends.
+    fn remaining_regions(&mut self, shape: &OpShape) -> usize {
+        let source = &self.item.source;
+        let mut done = self.op.regions.last().map_or(0, |&last| (source.regions[last].end - self.origin) as usize);
+        for (index, region) in shape.regions.iter().enumerate() {
+            if region.start < done || region.start >= self.limit {
+                continue;
+            }
+            let declared = shape.arguments.iter().filter(|argument| argument.region == index);
+            let arguments: Vec<_> = declared.map(|argument| self.argument_at(argument)).collect();
+            self.seek(region.start);
+            // What is wrong with a region has been reported inside it.
+            _ = self.region_with(&arguments, Naming::Lenient);
+            done = self.last_end();
+        }
+        let end = match shape.regions.last() {
+            // The region was ended by indentation, so what follows its supposed brace is not this op's.
+            Some(last) if last.end != done && done != 0 => done,
+            _ => shape.end.min(self.limit).max(done),
+        };
+        self.text().ceil_char_boundary(end.max(self.op.start + 1))
+    }
+
+    fn operand_at(&mut self, span: &Range<usize>) -> Option<Operand> {
+        self.seek(span.start);
+        self.optional_operand().ok()?
+    }
+
+    fn argument_at(&mut self, argument: &syntax::Argument) -> Argument {
+        let ty = argument.ty.as_ref().and_then(|span| {
+            self.seek(span.start);
+            self.ty().ok().filter(|_| self.last_end() == span.end)
+        });
+        Argument::new(self.name_at(argument.name.clone()), ty.unwrap_or_else(Type::unknown))
+    }
+
+    fn symbol_at(&mut self, span: &Range<usize>) -> Option<Attr> {
+        self.seek(span.start);
+        self.symbol_name().ok().map(Attr::string)
+    }
+}

@@ -1,0 +1,145 @@
+//! From the IR to the text, and back.
+
+use std::ops::Range;
+
+use ir::{Block, ItemId, Op, Region, Use, Value};
+
+use super::{
+    Program,
+    source::{Mention, Offset, UNWRITTEN},
+};
+
+/// A value's name as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ValueName<'a> {
+    /// With its `%`.
+    pub text: &'a str,
+    /// Which of the results of that name it is.
+    pub number: u32,
+    /// Whether the name stands for several results, so that a use needs `#number`.
+    pub is_shared: bool,
+}
+
+/// What a `%name` or `^name` in the text means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Entity<'a> {
+    /// A placeholder only if the name is undefined.
+    Value(Value<'a>),
+    Block(Block<'a>),
+}
+
+impl Program {
+    /// From an op's first result to its last token. An implicit op has none.
+    pub fn op_span(&self, op: Op<'_>) -> Option<Range<usize>> {
+        let source = self.source(op.key().item).ops[op.id()];
+        self.place(op.key().item, source.start..source.end)
+    }
+
+    /// Where an op's name starts, at the quote in generic form.
+    pub fn op_name_start(&self, op: Op<'_>) -> Option<usize> {
+        let name = self.source(op.key().item).ops[op.id()].name;
+        Some(self.place(op.key().item, name..name)?.start)
+    }
+
+    /// From brace to brace.
+    pub fn region_span(&self, region: Region<'_>) -> Option<Range<usize>> {
+        let source = self.source(region.key().item).regions[region.id()];
+        self.place(region.key().item, source.start..source.end)
+    }
+
+    /// The name of a value, or the name that a placeholder was written with.
+    pub fn value_name(&self, value: Value<'_>) -> Option<ValueName<'_>> {
+        let source = self.source(value.key().item);
+        let mention = source.values[value.id()];
+        let next = source.values[ir::ValueId::from_u32(value.id().as_u32() + 1)];
+        let is_shared = mention.number > 0 || (next.number == 1 && next.at == mention.at && mention.at != UNWRITTEN);
+        let is_named = mention.written().is_some() || mention.name != Mention::default().name;
+        is_named.then(|| ValueName { text: source.names.text(mention.name), number: mention.number, is_shared })
+    }
+
+    /// The name where a value is defined.
+    pub fn value_span(&self, value: Value<'_>) -> Option<Range<usize>> {
+        self.mention_span(value.key().item, self.source(value.key().item).values[value.id()])
+    }
+
+    /// The name of an operand, without its `#number`.
+    pub fn operand_span(&self, op: Op<'_>, index: usize) -> Option<Range<usize>> {
+        let source = self.source(op.key().item);
+        let name = source.values[op.operands().get(index)?.id()].name;
+        let at = source.uses[op.ir().operand_use(op.id(), index)].0;
+        self.mention_span(op.key().item, Mention { name, at, number: 0 })
+    }
+
+    /// A block's label, with its `^`.
+    pub fn block_name(&self, block: Block<'_>) -> Option<&str> {
+        let source = self.source(block.key().item);
+        Some(source.names.text(source.blocks[block.id()].written()?.name))
+    }
+
+    pub fn block_span(&self, block: Block<'_>) -> Option<Range<usize>> {
+        self.mention_span(block.key().item, self.source(block.key().item).blocks[block.id()])
+    }
+
+    /// Each block name that an op mentions, with its block if that is defined.
+    pub fn successor_spans<'a>(&'a self, op: Op<'a>) -> impl Iterator<Item = (Range<usize>, Option<Block<'a>>)> {
+        let branches = &self.source(op.key().item).branches;
+        let own = branches[branches.partition_point(|branch| branch.op < op.id())..].iter();
+        own.take_while(move |branch| branch.op == op.id()).filter_map(move |branch| {
+            Some((self.mention_span(op.key().item, branch.label)?, branch.block.map(|block| op.with(block))))
+        })
+    }
+
+    /// All uses of a value, also those that are written with another type than it has.
+    pub fn uses_of<'a>(&'a self, value: Value<'a>) -> impl Iterator<Item = Use<'a>> {
+        let placeholders = self.source(value.key().item).placeholders.values().map(move |&id| value.with(id));
+        let standing_in = placeholders.filter(move |&other| other != value && other.resolved() == value);
+        std::iter::once(value).chain(standing_in).flat_map(Value::uses)
+    }
+
+    /// The written op that starts last at or before `offset`. It may end before `offset`.
+    pub fn op_before(&self, offset: usize) -> Option<Op<'_>> {
+        let last_in = |item: ItemId| {
+            let id = self.source(item).last_op_from(offset as Offset - self.base(item) as Offset)?;
+            Some(self.module.item_root(item).with(id))
+        };
+        let outer = last_in(ItemId::OUTLINE)?;
+        let mut bodies = outer.regions().map(|region| region.key().item).filter(|&item| item != ItemId::OUTLINE);
+        bodies.rfind(|&item| self.base(item) <= offset).and_then(last_in).or(Some(outer))
+    }
+
+    /// The innermost op whose text holds `offset`, or ends there.
+    pub fn op_at(&self, offset: usize) -> Option<Op<'_>> {
+        self.op_before(offset)?.self_and_ancestors().find(|&op| self.op_span(op).is_some_and(|span| offset <= span.end))
+    }
+
+    /// The value or block whose name holds `offset` or ends there, and that name's span.
+    pub fn entity_at(&self, offset: usize) -> Option<(Entity<'_>, Range<usize>)> {
+        let op = self.op_at(offset)?;
+        let blocks = op.regions().flat_map(Region::blocks);
+        let defined = op.results().chain(blocks.clone().flat_map(Block::arguments));
+        let defined = defined.filter_map(|value| Some((Entity::Value(value), self.value_span(value)?)));
+        let labels = blocks.filter_map(|block| Some((Entity::Block(block), self.block_span(block)?)));
+        let used = op
+            .operands()
+            .enumerate()
+            .filter_map(|(index, value)| Some((Entity::Value(value.resolved()), self.operand_span(op, index)?)));
+        let targets = self.successor_spans(op).filter_map(|(span, block)| Some((Entity::Block(block?), span)));
+        used.chain(targets).chain(defined).chain(labels).find(|(_, span)| (span.start..=span.end).contains(&offset))
+    }
+
+    fn mention_span(&self, item: ItemId, mention: Mention) -> Option<Range<usize>> {
+        self.place(item, self.source(item).span_of(mention.written()?))
+    }
+
+    fn place(&self, item: ItemId, span: Range<Offset>) -> Option<Range<usize>> {
+        let base = self.base(item) as Offset;
+        (span.start != UNWRITTEN).then(|| (base + span.start) as usize..(base + span.end) as usize)
+    }
+}
+
+impl std::fmt::Display for ValueName<'_> {
+    /// The name as a use spells it.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.is_shared { write!(f, "{}#{}", self.text, self.number) } else { f.write_str(self.text) }
+    }
+}

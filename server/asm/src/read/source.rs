@@ -1,0 +1,182 @@
+//! Where the entities of one item stand in the text, and what they are called.
+//!
+//! Offsets count from the item's start, so an edit elsewhere leaves them alone. A body starts at its
+//! opening brace, which makes the offsets of a function's arguments negative.
+
+use std::ops::Range;
+
+use cranelift_entity::{SecondaryMap, packed_option::ReservedValue};
+use ir::{BlockId, Failure, OpId, RegionId, UseId, ValueId};
+
+use super::{
+    body::Header,
+    names::{NameId, Names},
+    scopes::{Placeholders, Scopes},
+};
+
+/// A position relative to the start of an item.
+pub(super) type Offset = i32;
+
+/// The offset of what is not in the text, such as an implicit terminator.
+pub(super) const UNWRITTEN: Offset = Offset::MIN;
+
+#[derive(Default)]
+pub(super) struct Source {
+    pub ops: SecondaryMap<OpId, OpSource>,
+    pub values: SecondaryMap<ValueId, Mention>,
+    pub uses: SecondaryMap<UseId, UseSource>,
+    pub blocks: SecondaryMap<BlockId, Mention>,
+    pub regions: SecondaryMap<RegionId, RegionSource>,
+    pub branches: Vec<Branch>,
+    pub names: Names,
+    pub errors: Vec<ReadError>,
+    pub placeholders: Placeholders,
+    /// The names that are defined twice. Their uses get no further errors.
+    pub redefined: Vec<NameId>,
+    /// Kept only from an item's first edit on.
+    pub scopes: Option<Box<Scopes>>,
+    /// What a body knows of its function.
+    pub header: Option<Header>,
+    /// Whether the braces do not pair up, so that regions were ended by indentation.
+    pub by_indent: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct OpSource {
+    pub start: Offset,
+    pub name: Offset,
+    pub end: Offset,
+    /// Reading the ops before this one looked at no text from here on.
+    pub seen_before: Offset,
+}
+
+/// A `%name` or `^name` in the text.
+#[derive(Clone, Copy)]
+pub(super) struct Mention {
+    pub name: NameId,
+    pub at: Offset,
+    /// Which of the results of that name is meant.
+    pub number: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct UseSource(pub Offset);
+
+#[derive(Clone, Copy)]
+pub(super) struct RegionSource {
+    /// The opening brace.
+    pub start: Offset,
+    /// Just after the closing brace.
+    pub end: Offset,
+    pub naming: Naming,
+    pub default_dialect: DefaultDialect,
+}
+
+/// How the names of a region relate to those around it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Naming {
+    /// Outer names are visible and may not be defined again.
+    Nested,
+    /// Outer names are not visible.
+    Isolated,
+    /// The op's syntax is unknown, so outer names are visible but may be defined again.
+    Lenient,
+}
+
+/// The dialect whose prefix an op's name may leave out.
+#[derive(Clone, Copy)]
+pub(super) enum DefaultDialect {
+    Named(&'static str),
+    Unknown,
+}
+
+/// A successor as it is written.
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub op: OpId,
+    pub label: Mention,
+    pub block: Option<BlockId>,
+}
+
+pub(super) struct ReadError {
+    /// A position in the op that the error belongs to. The error goes when that op is read again.
+    pub anchor: Offset,
+    pub span: Range<Offset>,
+    /// The first definition, for a redefinition.
+    pub previous: Option<Range<Offset>>,
+    pub failure: Failure,
+}
+
+impl Source {
+    pub fn with_capacity(ops: usize, by_indent: bool) -> Source {
+        Source {
+            ops: SecondaryMap::with_capacity(ops),
+            values: SecondaryMap::with_capacity(ops),
+            uses: SecondaryMap::with_capacity(2 * ops),
+            by_indent,
+            ..Source::default()
+        }
+    }
+
+    pub fn span_of(&self, mention: Mention) -> Range<Offset> {
+        mention.at..mention.at + self.names.text(mention.name).len() as Offset
+    }
+
+    /// Moves everything from `from` on by `delta`.
+    pub fn shift(&mut self, from: Offset, delta: Offset) {
+        let shift = |offset: &mut Offset| *offset += if *offset >= from { delta } else { 0 };
+        for op in self.ops.values_mut() {
+            [&mut op.start, &mut op.name, &mut op.end, &mut op.seen_before].map(shift);
+        }
+        self.values.values_mut().chain(self.blocks.values_mut()).for_each(|mention| shift(&mut mention.at));
+        self.uses.values_mut().for_each(|at| shift(&mut at.0));
+        self.branches.iter_mut().for_each(|branch| shift(&mut branch.label.at));
+        for region in self.regions.values_mut() {
+            [&mut region.start, &mut region.end].map(shift);
+        }
+        for error in &mut self.errors {
+            // An end belongs to the text before it.
+            for span in std::iter::once(&mut error.span).chain(&mut error.previous).filter(|span| span.start >= from) {
+                *span = span.start + delta..span.end + delta;
+            }
+            shift(&mut error.anchor);
+        }
+    }
+
+    /// The written op that starts last at or before `offset`.
+    pub fn last_op_from(&self, offset: Offset) -> Option<OpId> {
+        let start = self.ops.values().map(|op| if op.start <= offset { op.start } else { UNWRITTEN }).max()?;
+        self.ops.iter().find(|(_, op)| op.start == start && start != UNWRITTEN).map(|(op, _)| op)
+    }
+}
+
+impl Default for OpSource {
+    fn default() -> OpSource {
+        OpSource { start: UNWRITTEN, name: UNWRITTEN, end: UNWRITTEN, seen_before: UNWRITTEN }
+    }
+}
+
+impl Default for Mention {
+    fn default() -> Mention {
+        Mention { name: NameId::reserved_value(), at: UNWRITTEN, number: 0 }
+    }
+}
+
+impl Mention {
+    pub fn written(self) -> Option<Mention> {
+        (self.at != UNWRITTEN).then_some(self)
+    }
+}
+
+impl Default for UseSource {
+    fn default() -> UseSource {
+        UseSource(UNWRITTEN)
+    }
+}
+
+impl Default for RegionSource {
+    fn default() -> RegionSource {
+        let default_dialect = DefaultDialect::Named("builtin");
+        RegionSource { start: UNWRITTEN, end: UNWRITTEN, naming: Naming::Nested, default_dialect }
+    }
+}
