@@ -1,3 +1,33 @@
 //! Generators, benchmarks and comparisons with MLIR.
 
-fn main() {}
+mod editors;
+mod grammar;
+mod shell;
+
+use anyhow::Result;
+use clap::Parser;
+
+#[derive(Parser)]
+enum Task {
+    /// Test the editor packages in the real editors
+    Editors {
+        #[command(flatten)]
+        server: editors::Server,
+        editors: Vec<editors::Editor>,
+    },
+    /// Generate the parser and Helix's queries from the grammar
+    Grammar,
+    /// Take the pictures in docs/images
+    Screenshots(editors::Server),
+    /// Package the VS Code extension with the server inside
+    Vsix(editors::Server),
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Editors { server, editors } => editors::test(&server, &editors),
+        Task::Grammar => grammar::generate(),
+        Task::Screenshots(server) => editors::screenshots(&server),
+        Task::Vsix(server) => editors::package(&server),
+    }
+}

@@ -1,0 +1,126 @@
+// Runs code-server with the packaged extension, and drives it in Chromium.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { chromium, type Locator, type Page } from "playwright-core";
+
+const EXTENSION = path.join(__dirname, "..");
+
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "files.hotExit": "off",
+};
+
+/** A VS Code window on a scratch copy of a folder. */
+export class Workbench {
+  private constructor(
+    readonly page: Page,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  static async start(folder: string, settings: object = {}): Promise<Workbench> {
+    const scratch = mkdtempSync(path.join(tmpdir(), "mlir-analyzer-"));
+    const workspace = path.join(scratch, "workspace");
+    cpSync(folder, workspace, { recursive: true });
+    mkdirSync(path.join(scratch, "User"));
+    writeFileSync(path.join(scratch, "User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+
+    const options = { env: { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch } };
+    const folders = ["--user-data-dir", scratch, "--extensions-dir", path.join(scratch, "extensions")];
+    execFileSync(
+      "code-server",
+      [...folders, "--install-extension", path.join(EXTENSION, "mlir-analyzer.vsix")],
+      options,
+    );
+    const browser = await chromium.launch({
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+    const local = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-workspace-trust"];
+    const offline = ["--disable-telemetry", "--disable-update-check"];
+    const server = spawn("code-server", [...folders, ...local, ...offline], { ...options, detached: true });
+    const exited = once(server, "exit");
+    const close = async () => {
+      await browser.close();
+      // The whole group, which has the extension host and the language server in it.
+      if (server.pid && server.exitCode === null) process.kill(-server.pid);
+      await exited;
+      rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    };
+
+    try {
+      const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
+      page.setDefaultTimeout(60_000);
+      await page.route(
+        (url) => url.hostname !== "127.0.0.1",
+        (route) => route.abort(),
+      );
+      await page.goto(`${await addressOf(server.stdout)}?folder=${workspace}`);
+      return new Workbench(page, close);
+    } catch (error) {
+      await close();
+      throw error;
+    }
+  }
+
+  /** Opens a file and waits for the language server. */
+  async open(file: string): Promise<void> {
+    await this.page.getByRole("treeitem", { name: file }).dblclick();
+    await this.page.locator(".tab.active", { hasText: file }).waitFor();
+    await this.page.locator(".statusbar-item:has(.codicon-check)", { hasText: "mlir-analyzer" }).waitFor();
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.page.keyboard.press("Control+g");
+    await this.quickInput.fill(`:${line}:${column}`);
+    await this.page.keyboard.press("Enter");
+    await this.page.getByText(`Ln ${line}, Col ${column}`).waitFor();
+  }
+
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.pick(`>${title}`, title);
+  }
+
+  /** Types into the open quick pick and chooses the row with that label. */
+  async pick(typed: string, label = typed): Promise<void> {
+    await this.quickInput.fill(typed);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  /** The visible lines that hold `text`. */
+  line(text: string): Locator {
+    return this.page.locator(".view-line", { hasText: text });
+  }
+
+  get graphNodes(): Locator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator(".node");
+  }
+
+  private get quickInput(): Locator {
+    return this.page.locator(".quick-input-box input");
+  }
+}
+
+async function addressOf(output: NodeJS.ReadableStream): Promise<string> {
+  for await (const line of createInterface(output)) {
+    const address = /listening on (http:\S+)/.exec(line)?.[1];
+    if (address) return address;
+  }
+  throw new Error("code-server stopped before it listened");
+}
+
+function findChromium(): string {
+  const candidates = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
+  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!found) throw new Error("Put chromium on PATH, or set CHROMIUM to its path.");
+  return found;
+}

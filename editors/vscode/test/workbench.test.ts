@@ -1,0 +1,58 @@
+// The packaged extension, used as a person would. The steps build on each other.
+
+import path from "node:path";
+import { test } from "node:test";
+import { Workbench } from "./browser";
+
+void test("the extension in VS Code", async (suite) => {
+  const workbench = await Workbench.start(path.join(__dirname, "../../fixtures"));
+  suite.after(workbench.close);
+  const { page } = workbench;
+
+  await suite.test("underlines an error", async () => {
+    await workbench.open("error.mlir");
+    await page.locator(".squiggly-error").waitFor();
+  });
+
+  await suite.test("shows a constant on hover", async () => {
+    await workbench.open("fold.mlir");
+    await workbench.goTo(5, 5);
+    await workbench.command("Show or Focus Hover");
+    await page.locator(".monaco-hover", { hasText: "42" }).waitFor();
+    await page.keyboard.press("Escape");
+  });
+
+  await suite.test("renames a value", async () => {
+    await workbench.goTo(5, 5);
+    await page.keyboard.press("F2");
+    await page.locator(".rename-input").fill("%answer");
+    await page.keyboard.press("Enter");
+    await workbench.line("arith.addi %answer, %x").waitFor();
+  });
+
+  await suite.test("applies a quick fix", async () => {
+    await workbench.goTo(5, 16);
+    await page.keyboard.press("Control+.");
+    await page.locator(".action-widget .monaco-list-row.focused", { hasText: "Fold" }).waitFor();
+    await page.keyboard.press("Enter");
+    await workbench.line("%answer = arith.constant 42").waitFor();
+  });
+
+  await suite.test("previews passes as a diff and applies it", async () => {
+    await workbench.open("passes.mlir");
+    await workbench.command("MLIR: Preview Passes on File");
+    await page.getByPlaceholder("Pick a pipeline").waitFor();
+    await workbench.pick("--cse");
+    await page.locator(".monaco-diff-editor .line-delete").first().waitFor();
+    await workbench.command("MLIR: Apply Previewed Passes");
+    await page.locator(".tab.active.dirty", { hasText: "passes.mlir" }).waitFor();
+    await workbench.line("arith.muli %first, %first").waitFor();
+  });
+
+  await suite.test("draws a graph whose nodes lead to their ops", async () => {
+    await workbench.goTo(3, 3);
+    await workbench.command("MLIR: Show Dataflow Graph");
+    await workbench.graphNodes.filter({ hasText: "arith.muli" }).click();
+    await page.getByText("Ln 4, Col").waitFor();
+  });
+});

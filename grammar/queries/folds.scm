@@ -1,0 +1,1 @@
+[(region) (block) (dictionary) (dense_literal) (file_metadata)] @fold
