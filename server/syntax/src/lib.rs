@@ -6,7 +6,7 @@ mod tree;
 
 pub use shape::{Argument, OpShape, op_shape};
 pub use split::{
-    BodyEnd, BraceBalance, body_end_by_indent, brace_balance, indent_at, is_unit_marker, line_end, line_start,
-    matching_brace, units,
+    BodyEnd, BraceBalance, body_end_by_indent, brace_balance, comments, indent_at, is_unit_marker, line_end,
+    line_start, matching_brace, units,
 };
-pub use tree::{Kind, code_children, parse};
+pub use tree::{Kind, Walk, code_children, parse};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr3, memmem, memrchr};
+use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
 
 /// The braces of a text that have no partner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -117,6 +117,22 @@ pub fn indent_at(text: &str, offset: usize) -> usize {
     leading_blanks(&text[line_start(text, offset)..])
 }
 
+/// Each comment, from its slashes to the end of its line.
+pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let found = at + memchr2(b'/', b'"', bytes.get(at..)?)?;
+            if bytes[found..].starts_with(b"//") {
+                at = line_end(text, found);
+                return Some(found..at - usize::from(bytes[at - 1] == b'\r'));
+            }
+            at = if bytes[found] == b'"' { string_end(bytes, found) } else { found + 1 };
+        }
+    })
+}
+
 /// The end of the string that opens at `quote`: after its closing quote, or else at the end of its line.
 pub(crate) fn string_end(bytes: &[u8], quote: usize) -> usize {
     let mut at = quote + 1;
@@ -213,6 +229,12 @@ mod tests {
         assert_eq!(brace_balance(text), BraceBalance::default());
         assert_eq!(brace_balance("} { {} {"), BraceBalance { unmatched_closes: 1, unmatched_opens: 2 });
         assert_eq!(matching_brace("{ {}", 0), None);
+    }
+
+    #[test]
+    fn comments_are_outside_strings() {
+        let text = "\"//\" / // a\r\n//";
+        assert_eq!(comments(text).map(|comment| &text[comment]).collect::<Vec<_>>(), ["// a", "//"]);
     }
 
     #[test]

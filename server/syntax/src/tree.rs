@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use tree_sitter::{Language, Node, Parser, Tree};
+use tree_sitter::{Language, Node, Parser, Tree, TreeCursor};
 
 /// Parses any text. This takes about 0.1 s for each megabyte, so give it an item or a window, not a large document.
 pub fn parse(text: &str) -> Tree {
@@ -27,6 +27,61 @@ pub fn code_children(node: Node) -> impl Iterator<Item = Node> {
         Some(child)
     });
     children.filter(|child| Kind::of(*child) != Kind::Comment)
+}
+
+/// Visits a node and all below it in source order, without recursion.
+pub struct Walk<'t> {
+    cursor: TreeCursor<'t>,
+    ancestors: Vec<Node<'t>>,
+    next: Step,
+}
+
+enum Step {
+    First,
+    Children,
+    Sibling,
+}
+
+impl<'t> Walk<'t> {
+    pub fn new(root: Node<'t>) -> Self {
+        Walk { cursor: root.walk(), ancestors: Vec::new(), next: Step::First }
+    }
+
+    /// The nodes around the one visited last, outermost first. `Node::parent` would search for them from the root.
+    pub fn ancestors(&self) -> &[Node<'t>] {
+        &self.ancestors
+    }
+
+    /// The kind of the parent of the node visited last, or of an ancestor that many `levels` above the parent.
+    pub fn outer_kind(&self, levels: usize) -> Option<Kind> {
+        self.ancestors.iter().nth_back(levels).map(|node| Kind::of(*node))
+    }
+
+    /// Leaves out what is below the node visited last.
+    pub fn skip_children(&mut self) {
+        self.next = Step::Sibling;
+    }
+}
+
+impl<'t> Iterator for Walk<'t> {
+    type Item = Node<'t>;
+
+    fn next(&mut self) -> Option<Node<'t>> {
+        let node = self.cursor.node();
+        match std::mem::replace(&mut self.next, Step::Children) {
+            Step::First => {}
+            Step::Children if self.cursor.goto_first_child() => self.ancestors.push(node),
+            _ => {
+                while !self.cursor.goto_next_sibling() {
+                    self.skip_children();
+                    self.ancestors.pop()?;
+                    self.cursor.goto_parent();
+                }
+                self.next = Step::Children;
+            }
+        }
+        Some(self.cursor.node())
+    }
 }
 
 macro_rules! kinds {

@@ -101,6 +101,7 @@ fn test_helix(scratch: &Path) -> Result<()> {
     let package = root().join("editors/helix");
     let queries = scratch.join("helix/runtime/queries/mlir");
     fs::create_dir_all(&queries)?;
+    fs::create_dir_all(scratch.join("helix/runtime/grammars"))?;
     for query in fs::read_dir(package.join("queries"))? {
         let query = query?;
         fs::copy(query.path(), queries.join(query.file_name()))?;
