@@ -1,1 +1,26 @@
-//! Definitions of ops, types and attributes as data.
+//! Definitions of ops, types and attributes as data, with their constraints and interfaces.
+
+mod class;
+mod dialect;
+mod hooks;
+mod infer;
+mod lower;
+mod model;
+pub mod overlay;
+mod parametric;
+mod registry;
+mod segments;
+pub mod table;
+mod term;
+mod view;
+
+pub use dialect::DialectDef;
+pub use hooks::{Function, Hooks, InferFn};
+pub use infer::{Signature, Types, are_compatible_results, infer_result_types};
+pub use lower::lower;
+pub use model::*;
+pub use parametric::{attr_implements, parametric_def, type_implements, verify_attr, verify_type};
+pub use registry::{Defined, Registry};
+pub use segments::{operand_group, operand_range, result_group, result_range};
+pub use term::{Comparison, Datum, Term};
+pub use view::{View, is_well_formed};

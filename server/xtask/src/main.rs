@@ -1,5 +1,6 @@
 //! Generators, benchmarks and comparisons with MLIR.
 
+mod definitions;
 mod editors;
 mod grammar;
 mod shell;
@@ -9,6 +10,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Task {
+    /// Lower LLVM's installed .td files into the built-in table
+    Definitions(definitions::Options),
     /// Test the editor packages in the real editors
     Editors {
         #[command(flatten)]
@@ -25,6 +28,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Definitions(options) => definitions::run(&options),
         Task::Editors { server, editors } => editors::test(&server, &editors),
         Task::Grammar => grammar::generate(),
         Task::Screenshots(server) => editors::screenshots(&server),

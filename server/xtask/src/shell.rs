@@ -16,3 +16,12 @@ pub fn run(command: &mut Command) -> Result<()> {
     ensure!(status.success(), "{command:?} failed with {status}");
     Ok(())
 }
+
+/// Writes a generated file or, with `check`, fails unless it is up to date.
+pub fn update(path: &Path, text: &str, check: bool) -> Result<()> {
+    if std::fs::read_to_string(path).is_ok_and(|old| old == text) {
+        return Ok(());
+    }
+    anyhow::ensure!(!check, "{} is stale", path.display());
+    Ok(std::fs::write(path, text)?)
+}

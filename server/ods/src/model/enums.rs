@@ -39,6 +39,8 @@ pub struct BitEnum {
     pub separator: String,
     /// Whether a complete group is printed instead of its bits.
     pub prints_groups: bool,
+    /// Whether anything but a single case is printed in quotes.
+    pub quoted: bool,
 }
 
 impl EnumDef {

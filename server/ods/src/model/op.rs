@@ -1,10 +1,10 @@
 //! Definitions of ops.
 
-use ir::Name;
+use ir::{Attrs, Name};
 use serde::{Deserialize, Serialize};
 
 use super::{Class, Constraint, Docs, EnumDef, Literal, Slot, Syntax, is_default};
-use crate::TypeTransform;
+use crate::Term;
 
 /// Everything that an op declares.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -12,6 +12,8 @@ use crate::TypeTransform;
 pub struct OpDef {
     /// The full name, such as `arith.addi`.
     pub name: String,
+    /// The class name without a namespace, such as `AddIOp`.
+    pub class: String,
     #[serde(skip_serializing_if = "is_default")]
     pub operands: Vec<ValueDef>,
     #[serde(skip_serializing_if = "is_default")]
@@ -36,6 +38,9 @@ pub struct OpDef {
     /// Which types follow from which, for formats that leave them out and for inference.
     #[serde(skip_serializing_if = "is_default")]
     pub relations: Vec<TypeRelation>,
+    /// The type of each result, if all follow from the declaration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inferred_results: Vec<Term>,
     /// Declared memory effects. An op with `MemoryEffectOpInterface` and `None` computes them in code.
     #[serde(skip_serializing_if = "is_default")]
     pub effects: Option<Vec<Effect>>,
@@ -61,8 +66,11 @@ pub struct OpDef {
     /// For the rewriter.
     #[serde(skip)]
     pub rewrite_slot: Slot,
+    /// Whether its operands, results, attributes and regions are those that hand-written code expects of this name.
     #[serde(skip)]
-    pub(crate) hook_slot: Slot,
+    pub(crate) familiar: bool,
+    #[serde(skip)]
+    pub(crate) name_slot: std::sync::OnceLock<Name>,
 }
 
 /// A named group of operands or results.
@@ -128,6 +136,9 @@ pub struct AttributeDef {
     /// Whether it is a native property, which `attr-dict` never holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_property: bool,
+    /// The keyword of an enum property that formats spell `keyword<cases>`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keyword: Option<String>,
 }
 
 /// How `$attribute` is spelled in a format.
@@ -176,7 +187,7 @@ pub struct SuccessorDef {
 pub struct Trait {
     /// The class name without a namespace: `IsTerminator`, `HasParent`, `LoopLikeOpInterface`.
     pub name: String,
-    /// Its parameters, with op classes replaced by op names.
+    /// Its parameters. The class of a known op is replaced by its name, which has a dot in it.
     #[serde(skip_serializing_if = "is_default")]
     pub arguments: Vec<String>,
     /// Whether it is verified before the constraints on operands, results and attributes.
@@ -197,8 +208,8 @@ pub enum Part {
 pub enum TypeRelation {
     /// `AllTypesMatch`.
     Same(Vec<Part>),
-    /// `TypesMatchWith`.
-    Derived { from: Part, to: Part, transform: TypeTransform },
+    /// `TypesMatchWith`; see [`Term::apply`].
+    Derived { from: Part, to: Part, transform: Term },
 }
 
 /// A declared effect on memory.
@@ -239,12 +250,32 @@ impl OpDef {
 
     /// The name of the terminator that the custom syntax may leave out.
     pub fn implicit_terminator(&self) -> Option<&str> {
-        self.find_trait("SingleBlockImplicitTerminator")?.arguments.first().map(String::as_str)
+        self.find_trait("SingleBlockImplicitTerminator")?
+            .arguments
+            .first()
+            .map(String::as_str)
+            .filter(|name| name.contains('.'))
     }
 
     /// The names of the ops that may be its parent; empty if any may.
     pub fn parents(&self) -> &[String] {
         self.find_trait("HasParent").map_or(&[], |found| &found.arguments)
+    }
+
+    /// Whether result types follow from operands and attributes; see [`crate::infer_result_types`].
+    pub fn infers_results(&self) -> bool {
+        self.has_trait("InferTypeOpInterface")
+    }
+
+    /// Adds the defaults that MLIR stores on every op.
+    pub fn populate_defaults(&self, attrs: &mut Attrs) {
+        for attribute in self.attributes.iter().filter(|attribute| attribute.populated) {
+            if !attrs.contains(&attribute.name)
+                && let Some(value) = attribute.default.as_ref().and_then(Literal::attr)
+            {
+                attrs.set(attribute.name, value.clone());
+            }
+        }
     }
 
     pub fn attribute(&self, name: &str) -> Option<&AttributeDef> {

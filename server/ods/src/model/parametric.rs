@@ -15,7 +15,7 @@ pub type AttrDef = ParametricDef;
 pub struct ParametricDef {
     /// `dialect.mnemonic`. Without a mnemonic, the class name takes its place.
     pub name: String,
-    /// The class name without a namespace, as in `failed to parse <record> parameter`.
+    /// The class name without a namespace.
     pub class: String,
     /// The name of the TableGen record, which diagnostics about parameters quote.
     pub record: String,
@@ -36,6 +36,8 @@ pub struct ParametricDef {
     /// For the reader and printer.
     #[serde(skip)]
     pub format_slot: Slot,
+    #[serde(skip)]
+    pub(crate) info_slot: Slot,
 }
 
 /// One parameter of a type or attribute.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use ir::{Attr, Type};
 use serde::{Deserialize, Serialize};
 
-use crate::{Predicate, Registry};
+use crate::{Registry, Term, term::Memo};
 
 /// How the custom syntax of an op, type or attribute is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +27,9 @@ pub struct Constraint {
     #[serde(skip_serializing_if = "is_default")]
     pub summary: String,
     #[serde(skip_serializing_if = "is_default")]
-    pub predicate: Predicate,
+    pub predicate: Term,
+    #[serde(skip)]
+    pub(crate) accepted: Memo,
 }
 
 /// Prose and position of a definition. Only dialects read from `.td` files at run time have them.
@@ -55,6 +57,12 @@ pub type LiteralReader = fn(&Registry, &str) -> Option<Attr>;
 pub struct Slot(OnceLock<Box<dyn Any + Send + Sync>>);
 
 static READER: OnceLock<LiteralReader> = OnceLock::new();
+
+impl Constraint {
+    pub fn new(summary: impl Into<String>, predicate: Term) -> Self {
+        Self { summary: summary.into(), predicate, accepted: Memo::default() }
+    }
+}
 
 impl Literal {
     /// Says how literals are read. Until then, none has a value.

@@ -1,0 +1,90 @@
+//! Where dialects add what their definitions leave to code.
+
+use std::sync::{LazyLock, OnceLock};
+
+use ir::{Attr, Failure, Name, Parametric, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Datum, Signature, Types, term};
+
+/// A function that constraints may call.
+pub type Function = for<'a> fn(&[Datum<'a>]) -> Datum<'a>;
+/// Computes result types; `None` if it cannot tell.
+pub type InferFn = fn(&Signature<'_>) -> Result<Option<Types>, Failure>;
+type CompatibleFn = fn(&[Type], &[Type]) -> bool;
+type ParametricFn = fn(&Parametric) -> Result<(), Failure>;
+type EncodingFn = fn(&Attr, Type) -> Result<(), Failure>;
+
+/// Hand-written interfaces, by name.
+pub struct Hooks {
+    pub(crate) functions: FxHashMap<Name, Function>,
+    pub(crate) closed_interfaces: FxHashSet<&'static str>,
+    pub(crate) inference: FxHashMap<Name, InferFn>,
+    pub(crate) compatibility: FxHashMap<Name, CompatibleFn>,
+    pub(crate) types: FxHashMap<Name, ParametricFn>,
+    pub(crate) attrs: FxHashMap<Name, ParametricFn>,
+    pub(crate) encodings: FxHashMap<Name, EncodingFn>,
+}
+
+static INSTALLED: OnceLock<Hooks> = OnceLock::new();
+
+impl Default for Hooks {
+    fn default() -> Self {
+        Self {
+            functions: term::FUNCTIONS.iter().map(|&(name, function)| (Name::new(name), function)).collect(),
+            closed_interfaces: FxHashSet::default(),
+            inference: FxHashMap::default(),
+            compatibility: FxHashMap::default(),
+            types: FxHashMap::default(),
+            attrs: FxHashMap::default(),
+            encodings: FxHashMap::default(),
+        }
+    }
+}
+
+impl Hooks {
+    /// Makes these the hooks of the process, unless it has some.
+    pub fn install(self) {
+        INSTALLED.get_or_init(|| self);
+    }
+
+    /// Defines a function that [`crate::Term::Call`] names.
+    pub fn function(&mut self, name: &str, function: Function) {
+        self.functions.insert(Name::new(name), function);
+    }
+
+    /// Says that a type or attribute has these interfaces only if its definition declares them.
+    pub fn closed_interfaces(&mut self, names: &[&'static str]) {
+        self.closed_interfaces.extend(names);
+    }
+
+    /// Gives ops their result type inference.
+    pub fn infer(&mut self, ops: &[&str], infer: InferFn) {
+        self.inference.extend(ops.iter().map(|&op| (Name::new(op), infer)));
+    }
+
+    /// Says which written result types (second) may stand for the inferred ones (first), besides the same.
+    pub fn compatible_results(&mut self, ops: &[&str], compatible: CompatibleFn) {
+        self.compatibility.extend(ops.iter().map(|&op| (Name::new(op), compatible)));
+    }
+
+    /// Gives the type of this full name a verifier.
+    pub fn verify_type(&mut self, name: &str, verify: ParametricFn) {
+        self.types.insert(Name::new(name), verify);
+    }
+
+    /// Gives the attribute of this full name a verifier.
+    pub fn verify_attr(&mut self, name: &str, verify: ParametricFn) {
+        self.attrs.insert(Name::new(name), verify);
+    }
+
+    /// Gives an attribute a check of the tensor types that have it as their encoding.
+    pub fn verify_encoding(&mut self, name: &str, verify: EncodingFn) {
+        self.encodings.insert(Name::new(name), verify);
+    }
+
+    pub(crate) fn get() -> &'static Hooks {
+        static DEFAULT: LazyLock<Hooks> = LazyLock::new(Hooks::default);
+        INSTALLED.get().unwrap_or_else(|| &DEFAULT)
+    }
+}
