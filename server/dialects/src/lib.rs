@@ -1,1 +1,3 @@
 //! What each MLIR dialect's definitions leave to code.
+
+pub mod views;

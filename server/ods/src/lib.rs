@@ -23,4 +23,4 @@ pub use parametric::{attr_implements, parametric_def, type_implements, verify_at
 pub use registry::{Defined, Registry};
 pub use segments::{operand_group, operand_range, result_group, result_range};
 pub use term::{Comparison, Datum, Term};
-pub use view::{View, is_well_formed};
+pub use view::{View, attr_or_default, is_well_formed};

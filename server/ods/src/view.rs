@@ -1,6 +1,6 @@
 //! What the generated typed views of ops have in common.
 
-use ir::Op;
+use ir::{Attr, Op};
 
 use crate::{Defined, OpDef, Segments, ValueDef, operand_range, result_range};
 
@@ -23,6 +23,11 @@ pub fn is_well_formed(op: Op<'_>) -> bool {
         && op.regions().len() >= def.regions.iter().filter(|region| !region.variadic).count()
         && op.successors().len() >= def.successors.iter().filter(|successor| !successor.variadic).count()
         && has_attributes(def, op)
+}
+
+/// An attribute of an op, or the default that its definition gives.
+pub fn attr_or_default<'a>(op: Op<'a>, name: &str) -> Option<&'a Attr> {
+    op.attr(name).or_else(|| op.def()?.attribute(name)?.default.as_ref()?.attr())
 }
 
 fn has_values(groups: &[ValueDef], segments: Segments, count: usize, length: impl Fn(usize) -> usize) -> bool {
