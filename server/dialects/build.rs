@@ -38,11 +38,12 @@ fn enumeration(name: &str, def: &EnumDef) -> String {
         def.cases.iter().map(|case| line(case.symbol.to_upper_camel_case(), case)).collect()
     };
     if def.bits.is_some() {
-        let bits =
-            lines(&|_, case| format!("pub const {}: i64 = {};\n", case.symbol.to_shouty_snake_case(), case.value));
+        let bits = lines(&|_, case| {
+            format!("pub const {}: i64 = {};\n", case.symbol.to_shouty_snake_case(), case.value as i64)
+        });
         return format!("/// The bits of a set.\npub struct {name};\nimpl {name} {{\n{bits}}}\n");
     }
-    let variants = lines(&|variant, case| format!("{variant} = {},\n", case.value));
+    let variants = lines(&|variant, case| format!("{variant} = {},\n", case.value as i64));
     let all = lines(&|variant, _| format!("Self::{variant},"));
     let keywords = lines(&|variant, case| format!("Self::{variant} => {:?},\n", case.keyword));
     format!(
