@@ -1,0 +1,97 @@
+//! What a text is read against: definitions, options and aliases.
+
+use std::ops::Range;
+
+use ir::{Attr, Code, Failure, Remedy};
+use ods::Registry;
+use rustc_hash::FxHashMap;
+
+use super::{Parse, Parser, too_deep};
+
+/// The most nodes that an alias may stand for. Aliases of aliases double at each step.
+const MAX_EXPANSION: u32 = 1 << 28;
+
+/// The definitions and options with which a unit is read, and its aliases.
+#[derive(Clone)]
+pub struct Environment {
+    pub registry: &'static Registry,
+    /// Whether dialects without definitions are accepted.
+    pub allow_unregistered: bool,
+    /// By name, with the `#` or `!`.
+    pub aliases: FxHashMap<Box<str>, Alias>,
+}
+
+/// The definition of `#name` or `!name`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Alias {
+    /// Where the definition starts in its unit.
+    pub offset: usize,
+    /// A type alias holds a type attribute. `None` if the definition is broken.
+    pub value: Option<Attr>,
+}
+
+impl Environment {
+    /// An environment without aliases.
+    pub fn new(registry: &'static Registry, allow_unregistered: bool) -> Self {
+        Self { registry, allow_unregistered, aliases: FxHashMap::default() }
+    }
+
+    /// Reads and records the alias definition at `offset` of a unit's text, and returns where it ends.
+    pub fn define_alias(&mut self, text: &str, offset: usize) -> Parse<usize> {
+        let mut parser = Parser::within(text, self, 0, offset);
+        let (offset, name) = (parser.offset(), parser.token());
+        let value = parser.alias_definition();
+        let end = parser.last_end();
+        self.aliases.entry(name.into()).or_insert_with(|| Alias { offset, value: value.clone().ok() });
+        value.map(|_| end)
+    }
+}
+
+impl Parser<'_> {
+    /// Reads `#name = attribute` or `!name = type` without recording it.
+    pub fn alias_definition(&mut self) -> Parse<Attr> {
+        let (span, token) = (self.token_span(), self.token());
+        let (kind, name) = match token.split_at_checked(1) {
+            Some(("#", name)) if !name.is_empty() => ("attribute", name),
+            Some(("!", name)) if !name.is_empty() => ("type", name),
+            _ => return Err(self.unexpected("expected an alias definition")),
+        };
+        if self.visible_alias(token).is_some() {
+            return Err(self.unexpected(format_args!("redefinition of {kind} alias id '{name}'")).code(Code::Redefinition));
+        }
+        if name.contains('.') {
+            return Err(self.unexpected(format_args!("{kind} names with a '.' are reserved for dialect-defined names")));
+        }
+        self.advance_to(span.end);
+        self.expect_or("=", format_args!("expected '=' in {kind} alias definition"))?;
+        let value = if kind == "type" { Attr::of_type(self.ty()?) } else { self.attr()? };
+        if value.extent().depth as usize > ir::MAX_NESTING {
+            return Err(too_deep(span));
+        }
+        if value.extent().nodes > MAX_EXPANSION {
+            let message = format_args!("alias stands for more than the limit of {MAX_EXPANSION} types and attributes");
+            return Err(Failure::syntax(span, message).code(Code::Limit));
+        }
+        Ok(value)
+    }
+
+    pub(super) fn visible_alias(&self, name: &str) -> Option<&Alias> {
+        self.environment.aliases.get(name).filter(|alias| alias.offset < self.base + self.position)
+    }
+
+    /// Consumes the use of an alias at `span`, and returns what it stands for.
+    pub(super) fn alias_use(&mut self, span: Range<usize>) -> Parse<Option<Attr>> {
+        let name = &self.text[span.clone()];
+        let value = self.visible_alias(name).map(|alias| alias.value.clone());
+        self.contextual_reads += 1;
+        self.advance_to(span.end);
+        value.ok_or_else(|| {
+            let known = self.environment.aliases.keys().filter(|known| known[..].get(..1) == name.get(..1));
+            let mut known: Vec<_> = known.take(1000).filter(|known| &known[..] != name).map(|known| known.to_string()).collect();
+            known.sort();
+            Failure::syntax(span, format_args!("undefined symbol alias id '{}'", &name[1..]))
+                .code(Code::UndefinedAlias)
+                .remedy(Remedy::OneOf(known))
+        })
+    }
+}

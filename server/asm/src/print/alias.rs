@@ -1,0 +1,245 @@
+//! Aliases and the numbers of `distinct` attributes.
+//!
+//! Both depend on the whole output, so the printer writes placeholders and fills them in at the end.
+
+use std::borrow::Cow;
+
+use ir::{Attr, AttrKind, Type};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Printed, Printer};
+use crate::{Environment, parametric};
+
+/// Encloses a placeholder: the index of an alias, or `d` and the written id of a `distinct`.
+pub(super) const MARK: char = '\0';
+
+/// Uses of aliases that are set aside, so that later ones are numbered first.
+pub struct HeldAliases(Vec<Use>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    Type(Type),
+    Attr(Attr),
+}
+
+#[derive(Default)]
+pub(super) struct Aliases {
+    generates: bool,
+    existing: FxHashMap<Key, Box<str>>,
+    indices: FxHashMap<Key, usize>,
+    definitions: Vec<Definition>,
+    /// The uses in what is being printed, in the order in which MLIR meets them.
+    uses: Vec<Use>,
+    /// How deep aliases lie in what is being printed; zero if it has none.
+    depth: usize,
+    keeps_distinct_ids: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Use {
+    index: usize,
+    is_deferrable: bool,
+}
+
+struct Definition {
+    name: Cow<'static, str>,
+    is_type: bool,
+    text: String,
+    depth: usize,
+    uses: Vec<Use>,
+}
+
+impl Printer {
+    /// A mark for [`Printer::hold_aliases`].
+    pub fn alias_mark(&self) -> usize {
+        self.aliases.uses.len()
+    }
+
+    /// Sets the uses since `mark` aside. MLIR numbers a generic op's aliases by its regions first, then its types,
+    /// then its attributes, which is not the order of the text.
+    pub fn hold_aliases(&mut self, mark: usize) -> HeldAliases {
+        HeldAliases(self.aliases.uses.split_off(mark))
+    }
+
+    /// Counts held uses as if they were printed now.
+    pub fn release_aliases(&mut self, held: HeldAliases) {
+        self.aliases.uses.extend(held.0);
+    }
+
+    /// The text of an op's ` loc(…)`. Ask for it before printing the op, which is when MLIR numbers it.
+    pub fn prepare_op_location(&mut self, location: &Attr) -> String {
+        let (start, mark) = (self.position(), self.alias_mark());
+        self.text(" loc(");
+        self.location(location);
+        self.text(")");
+        self.aliases.uses[mark..].iter_mut().for_each(|used| used.is_deferrable = true);
+        self.take_from(start)
+    }
+
+    /// Writes the alias of `key` if it has one, and else calls `in_place`.
+    pub(super) fn aliased(&mut self, key: impl Fn() -> Key, in_place: impl FnOnce(&mut Self)) {
+        if self.is_full() {
+            return;
+        }
+        if !self.aliases.generates {
+            let existing = &self.aliases.existing;
+            return match (!existing.is_empty()).then(|| existing.get(&key())).flatten() {
+                Some(name) => self.out.push_str(name),
+                None => in_place(self),
+            };
+        }
+        let outer_depth = std::mem::take(&mut self.aliases.depth);
+        let depth = match self.alias_index(key()) {
+            Some(index) => {
+                write!(self, "{MARK}{index}{MARK}");
+                self.aliases.uses.push(Use { index, is_deferrable: false });
+                self.aliases.definitions[index].depth
+            }
+            None => {
+                in_place(self);
+                self.aliases.depth + usize::from(self.aliases.depth > 0)
+            }
+        };
+        self.aliases.depth = outer_depth.max(depth);
+    }
+
+    pub(super) fn distinct_id(&mut self, id: u64) {
+        if self.aliases.keeps_distinct_ids { self.integer(id) } else { write!(self, "{MARK}d{id}{MARK}") }
+    }
+
+    fn alias_index(&mut self, key: Key) -> Option<usize> {
+        let name = suggested_name(&key)?;
+        if let Some(&index) = self.aliases.indices.get(&key) {
+            return Some(index);
+        }
+        let (start, mark) = (self.position(), self.alias_mark());
+        self.element(&key);
+        let definition = Definition {
+            name,
+            is_type: matches!(key, Key::Type(_)),
+            text: self.take_from(start),
+            depth: self.aliases.depth + 1,
+            uses: self.hold_aliases(mark).0,
+        };
+        self.aliases.definitions.push(definition);
+        self.aliases.indices.insert(key, self.aliases.definitions.len() - 1);
+        Some(self.aliases.definitions.len() - 1)
+    }
+}
+
+impl Aliases {
+    pub fn generating() -> Self {
+        Self { generates: true, ..Self::default() }
+    }
+
+    pub fn reusing(environment: &Environment, offset: usize) -> Self {
+        let mut existing = FxHashMap::default();
+        let visible = environment.aliases.iter().filter(|(_, alias)| alias.offset < offset);
+        for (name, alias) in visible.sorted_by_key(|(_, alias)| alias.offset) {
+            let Some(value) = &alias.value else { continue };
+            let key = match value.kind() {
+                // The alias of a scalar says something that holds for its own uses only.
+                AttrKind::Integer(..) | AttrKind::Float(..) | AttrKind::String(..) | AttrKind::Unit => continue,
+                AttrKind::Type(ty) if name.starts_with('!') => Key::Type(*ty),
+                _ => Key::Attr(value.clone()),
+            };
+            existing.entry(key).or_insert_with(|| name.clone());
+        }
+        Self { existing, keeps_distinct_ids: true, ..Self::default() }
+    }
+
+    pub fn resolve(self, body: String) -> Printed {
+        let (order, is_needed_above) = self.visit_order();
+        let order = order.into_iter().sorted_by_key(|&index| {
+            let definition = &self.definitions[index];
+            (definition.depth, !definition.is_type, &definition.name)
+        });
+        let order = order.collect_vec();
+        let mut filler = Filler { names: self.unique_names(&order), distinct_ids: FxHashMap::default() };
+        let section = |filler: &mut Filler, is_above: bool| {
+            let lines = order.iter().filter(|&&index| is_needed_above[index] == is_above);
+            filler.fill(lines.map(|&index| format!("{MARK}{index}{MARK} = {}\n", self.definitions[index].text)).collect())
+        };
+        Printed { header: section(&mut filler, true), body: filler.fill(body), footer: section(&mut filler, false) }
+    }
+
+    /// The aliases by their first use, outer before inner, and for each whether it must be defined above the body.
+    fn visit_order(&self) -> (Vec<usize>, Vec<bool>) {
+        let mut order = Vec::new();
+        let mut needed_above: Vec<Option<bool>> = vec![None; self.definitions.len()];
+        let mut pending = self.uses.iter().rev().copied().collect_vec();
+        while let Some(Use { index, is_deferrable }) = pending.pop() {
+            match needed_above[index] {
+                None => order.push(index),
+                Some(false) if !is_deferrable => {}
+                Some(_) => continue,
+            }
+            needed_above[index] = Some(!is_deferrable);
+            pending.extend(self.definitions[index].uses.iter().rev().map(|inner| Use { is_deferrable, ..*inner }));
+        }
+        (order, needed_above.into_iter().map(|needed| needed == Some(true)).collect())
+    }
+
+    fn unique_names(&self, order: &[usize]) -> Vec<String> {
+        let mut names = vec![String::new(); self.definitions.len()];
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut taken = FxHashSet::default();
+        for &index in order {
+            let Definition { name: stem, is_type, .. } = &self.definitions[index];
+            let joint = if stem.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
+            let count = counts.entry(stem).or_default();
+            let name = loop {
+                let name = if *count == 0 { stem.to_string() } else { format!("{stem}{joint}{count}") };
+                *count += 1;
+                if taken.insert(name.clone()) {
+                    break name;
+                }
+            };
+            names[index] = format!("{}{name}", if *is_type { '!' } else { '#' });
+        }
+        names
+    }
+}
+
+struct Filler {
+    names: Vec<String>,
+    distinct_ids: FxHashMap<String, usize>,
+}
+
+impl Filler {
+    fn fill(&mut self, text: String) -> String {
+        if !text.contains(MARK) {
+            return text;
+        }
+        let mut filled = String::with_capacity(text.len());
+        for (index, piece) in text.split(MARK).enumerate() {
+            if index % 2 == 0 {
+                filled.push_str(piece);
+            } else if let Some(name) = piece.parse().ok().and_then(|alias: usize| self.names.get(alias)) {
+                filled.push_str(name);
+            } else {
+                let next = self.distinct_ids.len();
+                filled.push_str(itoa::Buffer::new().format(*self.distinct_ids.entry(piece.into()).or_insert(next)));
+            }
+        }
+        filled
+    }
+}
+
+fn suggested_name(key: &Key) -> Option<Cow<'static, str>> {
+    let name = match key {
+        Key::Type(ty) => match ty.kind() {
+            ir::TypeKind::Tuple(elements) if elements.len() > 16 => "tuple",
+            _ => return parametric::alias_name(parametric::Sort::Type, ty.as_dialect()?),
+        },
+        Key::Attr(attr) => match attr.kind() {
+            AttrKind::AffineMap(_) => "map",
+            AttrKind::IntegerSet(_) => "set",
+            AttrKind::Location(_) => "loc",
+            AttrKind::Distinct(_, referenced) if !referenced.is_unit() => "distinct",
+            _ => return parametric::alias_name(parametric::Sort::Attr, attr.as_dialect()?),
+        },
+    };
+    Some(name.into())
+}

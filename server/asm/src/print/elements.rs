@@ -1,0 +1,128 @@
+//! `dense`, `sparse`, `dense_resource` and `array`, and the resources of a file.
+
+use ir::{Attr, AttrKind, Dense, Resource, ResourceValue, Type};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Printer;
+
+/// Above this many elements, `dense` holds a hexadecimal string.
+const MAX_LISTED: i64 = 100;
+
+impl Printer {
+    /// Writes the `{-# … #-}` section for those of `resources` that the printed attributes use, if there are any.
+    pub fn file_metadata(&mut self, resources: &[Resource]) {
+        let builtin = resources.iter().filter(|resource| !resource.external && &*resource.group == "builtin");
+        let by_key: FxHashMap<_, _> = builtin.map(|resource| (&resource.key, &resource.value)).collect();
+        let keys = std::mem::take(&mut self.resource_keys);
+        let used = keys.iter().unique().filter_map(|key| Some((key, *by_key.get(key)?))).collect_vec();
+        if used.is_empty() {
+            return;
+        }
+        self.text("\n{-#\n  dialect_resources: {\n    builtin: {\n");
+        super::separated(self, used, ",\n", |printer, (key, value)| {
+            printer.text("      ");
+            printer.keyword_or_string(key);
+            printer.text(": ");
+            match value {
+                ResourceValue::Bool(value) => printer.display(value),
+                ResourceValue::String(bytes) => printer.string(bytes),
+                ResourceValue::Blob { alignment, data } => printer.hex_string(&[&alignment.to_le_bytes(), data]),
+            }
+        });
+        self.text("\n    }\n  }\n#-}\n");
+    }
+
+    pub(super) fn elements_attr(&mut self, attr: &Attr) {
+        match attr.kind() {
+            AttrKind::DenseArray(element, values) => {
+                self.text("array<");
+                self.ty(*element);
+                let open = if values.is_empty() { "" } else { ": " };
+                self.delimited(open, values.ints(), ">", |printer, bits| printer.scalar(&bits, *element));
+            }
+            AttrKind::DenseResource(_, key) => {
+                self.delimited("dense_resource<", [&**key], ">", Self::keyword_or_string);
+                self.resource_keys.push(key.clone());
+            }
+            AttrKind::Sparse { indices, values, .. } => {
+                self.text("sparse<");
+                if indices.ty().and_then(Type::element_count) != Some(0) {
+                    self.elements(indices, i64::MAX);
+                    self.text(", ");
+                    self.elements(values, MAX_LISTED);
+                }
+                self.text(">");
+            }
+            _ => self.delimited("dense<", [attr], ">", |printer, attr| printer.elements(attr, MAX_LISTED)),
+        }
+    }
+
+    fn elements(&mut self, attr: &Attr, max_listed: i64) {
+        match attr.kind() {
+            AttrKind::DenseStrings(ty, literal) if ty.is_opaque() => {
+                literal.iter().for_each(|text| self.verbatim(&String::from_utf8_lossy(text)));
+            }
+            AttrKind::DenseStrings(ty, strings) => self.nested_lists(*ty, strings.len() == 1, |printer, index| {
+                printer.string(strings.get(index).map_or(&[][..], |string| string));
+            }),
+            AttrKind::Dense(ty, values) if !values.is_splat() && ty.element_count() > Some(max_listed) => {
+                self.hex_elements(*ty, values);
+            }
+            AttrKind::Dense(ty, values) => {
+                let element = ty.element_or_self();
+                self.nested_lists(*ty, values.is_splat(), |printer, index| match element.complex_element() {
+                    None => printer.scalar(&values.int(index), element),
+                    Some(part) => {
+                        for (open, index) in [("(", 2 * index), (",", 2 * index + 1)] {
+                            printer.text(open);
+                            printer.scalar(&values.int(index), part);
+                        }
+                        printer.text(")");
+                    }
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn nested_lists(&mut self, ty: Type, is_splat: bool, mut print: impl FnMut(&mut Self, usize)) {
+        if is_splat {
+            return print(self, 0);
+        }
+        let shape = ty.shape().unwrap_or_default();
+        let count = ty.element_count().unwrap_or(0) as usize;
+        // How many lists begin at an element, which is also how many end before it.
+        let boundaries = |index: usize| {
+            let sizes = shape.iter().rev().scan(1, |size, &dimension| {
+                *size *= dimension as usize;
+                Some(*size)
+            });
+            sizes.take_while(|&size| index.is_multiple_of(size)).count()
+        };
+        self.list(0..count, |printer, index| {
+            printer.out.extend(std::iter::repeat_n('[', boundaries(index)));
+            print(printer, index);
+            printer.out.extend(std::iter::repeat_n(']', boundaries(index + 1)));
+        });
+    }
+
+    fn hex_elements(&mut self, ty: Type, values: &Dense) {
+        if ty.element_or_self().width() != Some(1) {
+            return self.hex_string(&[values.bytes()]);
+        }
+        let packed = values.bytes().chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit));
+        self.hex_string(&[&packed.collect_vec()]);
+    }
+
+    fn hex_string(&mut self, parts: &[&[u8]]) {
+        self.text("\"0x");
+        for chunk in parts.iter().flat_map(|part| part.chunks(1024)) {
+            if self.is_full() {
+                break;
+            }
+            self.text(&faster_hex::hex_string_upper(chunk));
+        }
+        self.text("\"");
+    }
+}
