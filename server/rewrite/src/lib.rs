@@ -1,1 +1,25 @@
 //! The rewriter, its drivers, dataflow analyses and the pass manager.
+
+mod constants;
+mod dead_code;
+mod effects;
+mod fold;
+mod greedy;
+mod hooks;
+mod passes;
+mod pattern;
+mod pipeline;
+mod plan;
+mod rewriter;
+mod traits;
+
+pub use constants::Constants;
+pub use dead_code::remove_dead_code;
+pub use effects::{Effects, is_speculatable, is_trivially_dead, would_be_dead};
+pub use fold::{Effort, Fold, Folded, Trouble, Warning, fold_with, literal};
+pub use greedy::{Greedy, apply_everywhere};
+pub use hooks::Hooks;
+pub use pattern::{Kind, Outcome, Rewrite, next_rewrite, rewrites};
+pub use pipeline::{Options, Pass, Pipeline, Run, rewrite_regions};
+pub use plan::{OpBuilder, Plan, Planned, Substitution, Val};
+pub use rewriter::{Event, Rewriter};

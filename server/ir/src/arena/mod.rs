@@ -238,6 +238,11 @@ impl Ir {
         &self.released
     }
 
+    /// The numbers of ops, values, blocks and regions ever created, which are the ids that the next ones get.
+    pub fn slots(&self) -> [usize; 4] {
+        [self.ops.len(), self.values.len(), self.blocks.len(), self.regions.len()]
+    }
+
     /// The number of ops that have not been erased.
     pub fn live_ops(&self) -> usize {
         self.live_ops

@@ -1,0 +1,82 @@
+//! Prints regions and blocks.
+
+use ir::{Block, Op, Region, Traits};
+use ods::Defined;
+
+use super::OpPrinter;
+use crate::separated;
+
+/// What a region shows of the parts that an op's syntax may imply.
+#[derive(Clone, Copy)]
+pub struct RegionStyle {
+    /// The header of an entry block that has arguments.
+    pub arguments: bool,
+    /// The terminator of the entry block.
+    pub terminators: bool,
+    /// The header of an entry block that has no ops.
+    pub empty_entry: bool,
+}
+
+impl RegionStyle {
+    pub const FULL: RegionStyle = RegionStyle { arguments: true, terminators: true, empty_entry: false };
+    /// For a region whose arguments the op has declared.
+    pub const BODY: RegionStyle = RegionStyle { arguments: false, ..RegionStyle::FULL };
+}
+
+impl OpPrinter<'_> {
+    /// Writes `{ … }` in the style [`RegionStyle::FULL`].
+    pub fn region(&mut self, region: Region<'_>) {
+        self.region_with(region, RegionStyle::FULL);
+    }
+
+    /// Writes `{ … }`.
+    pub fn region_with(&mut self, region: Region<'_>, style: RegionStyle) {
+        let inner = region.parent().and_then(|op| op.def()?.default_dialect.as_deref()).unwrap_or("");
+        let outer = std::mem::replace(&mut self.default_dialect, inner);
+        let predecessors = if region.blocks().len() > 1 { ir::predecessors(region) } else { Default::default() };
+        self.text("{");
+        for (index, block) in region.blocks().enumerate() {
+            if index > 0
+                || (style.arguments && !block.arguments().is_empty())
+                || (style.empty_entry && block.is_empty())
+            {
+                self.newline();
+                self.block_header(block);
+            }
+            if index > 0 {
+                self.predecessor_comment(predecessors.get(&block.id()).map_or(&[], Vec::as_slice));
+            }
+            let elided =
+                block.last_op().filter(|last| index == 0 && !style.terminators && last.has(Traits::TERMINATOR));
+            self.indent += self.indent_step;
+            for op in block.ops().filter(|&op| Some(op) != elided) {
+                self.newline();
+                self.op(op);
+            }
+            self.indent -= self.indent_step;
+        }
+        self.newline();
+        self.text("}");
+        self.default_dialect = outer;
+    }
+
+    /// Writes `^name(%a: type):`.
+    pub fn block_header(&mut self, block: Block<'_>) {
+        self.successor(block);
+        if !block.arguments().is_empty() {
+            self.text("(");
+            separated(self, block.arguments(), ", ", |printer, argument| printer.argument(argument, None));
+            self.text(")");
+        }
+        self.text(":");
+    }
+
+    fn predecessor_comment(&mut self, branches: &[(Op<'_>, usize)]) {
+        match branches.len() {
+            0 => self.text("  // no predecessors"),
+            1 => self.text("  // pred: "),
+            count => write!(self, "  // {count} preds: "),
+        }
+        separated(self, branches.iter().filter_map(|(branch, _)| branch.block()), ", ", Self::successor);
+    }
+}

@@ -1,0 +1,139 @@
+//! The folds, patterns and passes that dialects provide.
+
+use std::sync::{LazyLock, OnceLock};
+
+use ir::{Attr, Attrs, Op, Type};
+use ods::{Defined, OpDef};
+use rustc_hash::FxHashMap;
+
+use crate::{Effects, Fold, Folded, Kind, Pass, Plan};
+
+/// Rules are registered for `ops`: op names, or names of traits and interfaces, separated by spaces. An op tries its
+/// rules in the order of their registration.
+pub struct Hooks {
+    folds: Vec<(&'static str, Box<FoldFn>)>,
+    patterns: Vec<(&'static str, Kind, Box<PatternFn>)>,
+    effects: Vec<(&'static str, Query<Effects>)>,
+    speculation: Vec<(&'static str, Query<bool>)>,
+    materializers: FxHashMap<&'static str, Materializer>,
+    pub(crate) passes: Vec<Pass>,
+}
+
+/// The name and the attributes of the op that yields a constant of a type.
+pub type Materializer = fn(&Attr, Type) -> Option<(&'static str, Attrs)>;
+
+type Query<T> = fn(Op<'_>) -> T;
+type FoldFn = dyn for<'a> Fn(&Fold<'a>) -> Option<Folded<'a>> + Send + Sync;
+type PatternFn = dyn for<'a> Fn(Op<'a>, &mut Plan<'a>) -> Option<()> + Send + Sync;
+
+/// The rules of one kind of op.
+pub(crate) struct Rules {
+    pub folds: Vec<&'static FoldFn>,
+    pub patterns: Vec<(Kind, &'static PatternFn)>,
+    pub declared_effects: Option<Effects>,
+    pub computed_effects: Option<Query<Effects>>,
+    pub has_recursive_effects: bool,
+    pub is_speculatable: bool,
+    pub computed_speculation: Option<Query<bool>>,
+}
+
+static INSTALLED: OnceLock<Hooks> = OnceLock::new();
+
+/// The installed hooks, or only the dialect-free ones.
+pub(crate) fn hooks() -> &'static Hooks {
+    static BASIC: LazyLock<Hooks> = LazyLock::new(Hooks::default);
+    INSTALLED.get().unwrap_or_else(|| &BASIC)
+}
+
+/// Holds the rules and passes that need no dialect.
+impl Default for Hooks {
+    fn default() -> Hooks {
+        let (folds, patterns, effects, speculation, materializers, passes) = Default::default();
+        let mut hooks = Hooks { folds, patterns, effects, speculation, materializers, passes };
+        crate::traits::register(&mut hooks);
+        crate::passes::register(&mut hooks);
+        hooks
+    }
+}
+
+impl Hooks {
+    /// Makes these the hooks of the process. Only the first call counts.
+    pub fn install(self) {
+        INSTALLED.get_or_init(|| self);
+    }
+
+    pub fn fold(
+        &mut self,
+        ops: &'static str,
+        rule: impl for<'a> Fn(&Fold<'a>) -> Option<Folded<'a>> + Send + Sync + 'static,
+    ) {
+        self.folds.push((ops, Box::new(rule)));
+    }
+
+    /// Adds a pattern of any kind. It matches if it returns `Some`; otherwise its plan is dropped.
+    pub fn pattern(
+        &mut self,
+        kind: Kind,
+        ops: &'static str,
+        rule: impl for<'a> Fn(Op<'a>, &mut Plan<'a>) -> Option<()> + Send + Sync + 'static,
+    ) {
+        self.patterns.push((ops, kind, Box::new(rule)));
+    }
+
+    /// Adds a pattern that is a [`Kind::Simplification`].
+    pub fn simplify(
+        &mut self,
+        ops: &'static str,
+        rule: impl for<'a> Fn(Op<'a>, &mut Plan<'a>) -> Option<()> + Send + Sync + 'static,
+    ) {
+        self.pattern(Kind::Simplification, ops, rule);
+    }
+
+    /// Computes the effects of ops whose definitions cannot declare them.
+    pub fn effects(&mut self, ops: &'static str, compute: Query<Effects>) {
+        self.effects.push((ops, compute));
+    }
+
+    /// Decides for ops that are defined for some operands only whether they are speculatable.
+    pub fn speculation(&mut self, ops: &'static str, test: Query<bool>) {
+        self.speculation.push((ops, test));
+    }
+
+    /// Says how a dialect makes constants. The one for `""` serves wherever a dialect's own does not.
+    pub fn materializer(&mut self, dialect: &'static str, make: Materializer) {
+        self.materializers.insert(dialect, make);
+    }
+
+    pub fn pass(&mut self, pass: Pass) {
+        self.passes.push(pass);
+    }
+
+    pub(crate) fn materialize(&self, dialect: &str, value: &Attr, ty: Type) -> Option<(&'static str, Attrs)> {
+        [dialect, ""].into_iter().find_map(|dialect| self.materializers.get(dialect)?(value, ty))
+    }
+}
+
+impl Rules {
+    /// The rules of an op that is fully understood.
+    pub fn of(op: Op<'_>) -> Option<&'static Rules> {
+        let def = op.def().filter(|_| op.is_whole())?;
+        Some(def.rewrite_slot.get_or_init(|| Rules::collect(def)))
+    }
+
+    fn collect(def: &OpDef) -> Rules {
+        let applies = |ops: &str| ops.split_ascii_whitespace().any(|name| name == def.name || def.has_trait(name));
+        let Hooks { folds, patterns, effects, speculation, .. } = hooks();
+        let mut patterns: Vec<_> =
+            patterns.iter().filter(|(ops, ..)| applies(ops)).map(|(_, kind, rule)| (*kind, &**rule)).collect();
+        patterns.sort_by_key(|&(kind, _)| kind == Kind::Refactoring);
+        Rules {
+            folds: folds.iter().filter(|(ops, _)| applies(ops)).map(|(_, rule)| &**rule).collect(),
+            patterns,
+            declared_effects: Effects::declared(def),
+            computed_effects: effects.iter().find(|(ops, _)| applies(ops)).map(|&(_, compute)| compute),
+            has_recursive_effects: applies("HasRecursiveMemoryEffects"),
+            is_speculatable: applies("AlwaysSpeculatableImplTrait RecursivelySpeculatableImplTrait"),
+            computed_speculation: speculation.iter().find(|(ops, _)| applies(ops)).map(|&(_, test)| test),
+        }
+    }
+}
