@@ -129,6 +129,11 @@ impl From<Attr> for Folded<'_> {
     }
 }
 
+/// Whether folds and patterns may rely on all that the verifier checks of an op.
+pub fn is_valid(op: Op<'_>) -> bool {
+    ods::is_well_formed(op)
+}
+
 /// The value of a constant op's result.
 pub fn literal(value: Value<'_>) -> Option<Attr> {
     let op = value.defining_op().filter(|op| op.has(Traits::CONSTANT_LIKE) && op.operands().is_empty())?;
@@ -144,7 +149,7 @@ pub fn fold_with<'a>(
     effort: Effort,
     constant: impl FnMut(Value<'a>) -> Option<Attr>,
 ) -> Option<Folded<'a>> {
-    let rules = Rules::of(op).filter(|rules| !rules.folds.is_empty())?;
+    let rules = Rules::of(op).filter(|rules| !rules.folds.is_empty() && is_valid(op))?;
     let fold = Fold { op, effort, constants: op.operands().map(constant).collect() };
     let fits = |folded: &Folded<'a>| {
         let fits_one = |(folded, result): (&Folded<'a>, Value<'a>)| match folded {

@@ -16,7 +16,7 @@ mod traits;
 pub use constants::Constants;
 pub use dead_code::remove_dead_code;
 pub use effects::{Effects, is_speculatable, is_trivially_dead, would_be_dead};
-pub use fold::{Effort, Fold, Folded, Trouble, Warning, fold_with, literal};
+pub use fold::{Effort, Fold, Folded, Trouble, Warning, fold_with, is_valid, literal};
 pub use greedy::{Greedy, apply_everywhere};
 pub use hooks::Hooks;
 pub use pattern::{Kind, Outcome, Rewrite, next_rewrite, rewrites};

@@ -37,7 +37,7 @@ pub enum Outcome {
 impl Rewrite {
     /// Tries one pattern on an op.
     pub fn find<'a>(op: Op<'a>, kind: Kind, pattern: impl Fn(Op<'a>, &mut Plan<'a>) -> Option<()>) -> Option<Rewrite> {
-        if !op.is_whole() {
+        if !fold::is_valid(op) {
             return None;
         }
         let mut plan = Plan::new(op);

@@ -11,7 +11,7 @@ use ir::{
 use ods::{Defined, OPERAND_SEGMENT_SIZES, Registry, Segments};
 use rustc_hash::FxHashMap;
 
-use crate::{Kind, Outcome, Rewrite, Rewriter, hooks};
+use crate::{Kind, Outcome, Rewrite, Rewriter, hooks::hooks};
 
 /// A value that exists, or that a plan will create.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

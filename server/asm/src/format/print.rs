@@ -226,7 +226,7 @@ impl Writer<'_, '_, '_> {
         let Some(value) = self.op.attr(&attribute.name).or_else(|| default_of(attribute)) else { return };
         match (&attribute.spelling, value.kind()) {
             (Spelling::Enum(cases), AttrKind::Integer(bits, _)) => {
-                self.enum_case(cases, bits.to_u64().unwrap_or_default())
+                self.enum_case(attribute, cases, bits.to_u64().unwrap_or_default())
             }
             (Spelling::SymbolName, _) => self.printer.symbol_name(value.as_str().unwrap_or_default()),
             (Spelling::Typed(_), _) => self.printer.attr_without_type(value),
@@ -235,7 +235,10 @@ impl Writer<'_, '_, '_> {
         }
     }
 
-    fn enum_case(&mut self, cases: &EnumDef, value: u64) {
+    fn enum_case(&mut self, attribute: &AttributeDef, cases: &EnumDef, value: u64) {
+        if let Some(keyword) = &attribute.keyword {
+            return write!(self.printer, "{keyword}<{}>", cases.spell(value).unwrap_or_default());
+        }
         let text = cases.spell(value).unwrap_or_default();
         let is_one_case = cases.bits.is_none() || value.count_ones() <= 1;
         if is_one_case && is_bare_id(text.as_bytes()) { self.printer.text(&text) } else { self.printer.string(text) }

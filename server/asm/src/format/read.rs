@@ -1,12 +1,12 @@
 //! Reads an op by its declarative format.
 
-use ir::{Attr, Code, Dense, Int, Type};
+use ir::{Attr, Code, Type};
 use itertools::Itertools;
 use ods::{Arity, AttributeDef, Class, EnumDef, OpDef, Spelling, ValueDef};
 
 use super::parsed::{Parsed, Parts};
 use super::program::{Clause, Element, Group, Item, Literal, Optional, Program, Variable};
-use crate::{Delimiter, OpParser, OpState, Parse};
+use crate::{OpParser, OpState, Parse};
 
 pub(super) fn read(parser: &mut OpParser<'_>, def: &'static OpDef, program: &Program, state: &mut OpState) -> Parse {
     let mut reader = Reader { parser, def, program, state, parts: Parts::default() };
@@ -219,6 +219,9 @@ impl Reader<'_, '_> {
     }
 
     fn attribute(&mut self, attribute: &AttributeDef, qualified: bool, context: Context) -> Parse {
+        if let (Some(keyword), Spelling::Enum(cases)) = (&attribute.keyword, &attribute.spelling) {
+            return self.enum_after_keyword(attribute, keyword, cases);
+        }
         let may_be_missing = context == Context::Guard || (context == Context::TopLevel && attribute.optional);
         if may_be_missing && !self.is_next(attribute, context) {
             return Ok(());
@@ -231,7 +234,7 @@ impl Reader<'_, '_> {
             Spelling::DenseArray(element)
                 if !qualified && !self.parser.at_keyword("array") && self.parser.peek() != b'#' =>
             {
-                self.dense_array(element.ty().unwrap_or_else(|| Type::int(64)))?
+                self.parser.stripped_dense_array(element.ty().unwrap_or_else(|| Type::int(64)))?
             }
             Spelling::Typed(ty) => self.parser.attr_with(ty.ty())?,
             _ => self.parser.attr()?,
@@ -264,6 +267,17 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// `keyword<cases>`, which may be left out.
+    fn enum_after_keyword(&mut self, attribute: &AttributeDef, keyword: &str, cases: &EnumDef) -> Parse {
+        if self.parser.eat_keyword(keyword) {
+            self.parser.expect("<")?;
+            let value = self.parser.enum_keywords(cases)?;
+            self.parser.expect(">")?;
+            self.state.attrs.set(attribute.name, Attr::int(value as i64, Type::int(cases.width)));
+        }
+        Ok(())
+    }
+
     fn enum_case(&mut self, attribute: &AttributeDef, cases: &EnumDef) -> Parse<Attr> {
         let (start, name) = (self.parser.offset(), attribute.name);
         let value = if let Some(value) = self.parser.peek_keyword().and_then(|word| cases.case_value(word)) {
@@ -282,16 +296,6 @@ impl Reader<'_, '_> {
             return Err(self.parser.error_here(message).remedy(ir::Remedy::OneOf(keywords().collect())));
         };
         Ok(Attr::int(value as i64, Type::int(cases.width)))
-    }
-
-    /// `[1, 2]`.
-    fn dense_array(&mut self, element: Type) -> Parse<Attr> {
-        let width = element.storage_width().unwrap_or(64);
-        let values = self.parser.list(Delimiter::Square, |parser| match element.float_kind() {
-            Some(kind) => parser.float(kind).map(ir::Float::bitcast),
-            None => parser.integer_of(width).map(|value| Int::new(width, value)),
-        })?;
-        Ok(Attr::new(ir::AttrKind::DenseArray(element, Dense::array(width, values))))
     }
 
     /// A failure at the op's name.
