@@ -1,10 +1,13 @@
 //! Reads and prints MLIR text.
 
+mod format;
 mod hooks;
 mod parametric;
 mod parse;
 mod print;
+mod read;
 
 pub use hooks::Hooks;
 pub use parse::{Alias, Delimiter, Environment, Parse, Parser, TypeList};
 pub use print::{HeldAliases, Printed, Printer, attr_text, separated};
+pub use read::{Argument, Change, Edit, Entity, MAX_UNIT_SIZE, OpParser, OpState, Operand, PROPERTIES, Problem, Program, Successor, ValueName, line_end, line_start};

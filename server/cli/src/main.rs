@@ -1,3 +1,86 @@
 //! A language server, checker and optimizer for MLIR that needs no LLVM.
 
-fn main() {}
+mod check;
+mod input;
+mod opt;
+mod report;
+
+use std::{io, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A language server, checker and optimizer for MLIR that needs no LLVM.
+///
+/// Without a command, it serves the Language Server Protocol on standard input and output.
+#[derive(Parser)]
+#[command(name = "mlir-analyzer", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    server: Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the Language Server Protocol on standard input and output
+    Lsp(Serve),
+    /// Report every error and warning in files, folders or standard input
+    Check(check::Arguments),
+    /// Read, verify, transform and print MLIR, with the flags of mlir-opt
+    Opt(opt::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(clap::Args)]
+struct Serve {
+    /// Accepted for the clients that pass it; there is no other transport
+    #[arg(long)]
+    stdio: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  mlir-analyzer check model.mlir tests/     Report every error
+  mlir-analyzer opt --canonicalize f.mlir   Fold and print
+  mlir-analyzer lsp                         Serve an editor";
+
+/// The exit status of a command that ran and found something wrong.
+const FOUND: u8 = 1;
+/// The exit status of a command that could not run.
+const COULD_NOT_RUN: u8 = 2;
+
+fn main() -> ExitCode {
+    let worker = std::thread::Builder::new().stack_size(ide::STACK_SIZE).spawn(run);
+    // A panic has printed its own message.
+    let outcome = worker.map_err(anyhow::Error::from).and_then(|worker| worker.join().unwrap_or(Ok(COULD_NOT_RUN)));
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            report::failure(&error);
+        }
+        COULD_NOT_RUN
+    }))
+}
+
+fn run() -> anyhow::Result<u8> {
+    ide::initialize();
+    let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());
+    match Arguments::parse_from(arguments).command {
+        None | Some(Command::Lsp(_)) => match lsp::serve(io::stdin(), io::stdout())? {
+            lsp::Ending::Orderly => Ok(0),
+            lsp::Ending::Abrupt => Ok(FOUND),
+        },
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Opt(arguments)) => opt::run(&arguments, &passes),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "mlir-analyzer", &mut script);
+            io::Write::write_all(&mut io::stdout(), &script)?;
+            Ok(0)
+        }
+    }
+}

@@ -117,6 +117,8 @@ codes! {
     InvalidOp = "invalid-op",
     /// The input is past a stated limit.
     Limit = "limit",
+    /// A bug in mlir-analyzer kept it from reading the text.
+    Internal = "internal",
 }
 
 impl Failure {

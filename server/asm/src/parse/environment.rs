@@ -8,9 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Parse, Parser, too_deep};
 
-/// The most nodes that an alias may stand for. Aliases of aliases double at each step.
-const MAX_EXPANSION: u32 = 1 << 28;
-
 /// The definitions and options with which a unit is read, and its aliases.
 #[derive(Clone)]
 pub struct Environment {
@@ -36,14 +33,9 @@ impl Environment {
         Self { registry, allow_unregistered, aliases: FxHashMap::default() }
     }
 
-    /// Reads and records the alias definition at `offset` of a unit's text, and returns where it ends.
-    pub fn define_alias(&mut self, text: &str, offset: usize) -> Parse<usize> {
-        let mut parser = Parser::within(text, self, 0, offset);
-        let (offset, name) = (parser.offset(), parser.token());
-        let value = parser.alias_definition();
-        let end = parser.last_end();
-        self.aliases.entry(name.into()).or_insert_with(|| Alias { offset, value: value.clone().ok() });
-        value.map(|_| end)
+    /// The same definitions and options, for another text.
+    pub fn without_aliases(&self) -> Self {
+        Self::new(self.registry, self.allow_unregistered)
     }
 }
 
@@ -67,10 +59,6 @@ impl Parser<'_> {
         let value = if kind == "type" { Attr::of_type(self.ty()?) } else { self.attr()? };
         if value.extent().depth as usize > ir::MAX_NESTING {
             return Err(too_deep(span));
-        }
-        if value.extent().nodes > MAX_EXPANSION {
-            let message = format_args!("alias stands for more than the limit of {MAX_EXPANSION} types and attributes");
-            return Err(Failure::syntax(span, message).code(Code::Limit));
         }
         Ok(value)
     }

@@ -133,7 +133,7 @@ impl Parser<'_> {
 }
 
 /// A dialect may define locations too.
-fn is_location(attr: &Attr) -> bool {
+pub(crate) fn is_location(attr: &Attr) -> bool {
     attr.as_location().is_some() || attr.is_opaque()
 }
 

@@ -16,6 +16,7 @@ mod types;
 pub use environment::{Alias, Environment};
 use ir::{Attr, Code, Failure, OpName};
 pub use list::{Delimiter, TypeList};
+pub(crate) use location::is_location;
 use rustc_hash::FxHashMap;
 pub(crate) use token::is_bare_id;
 
@@ -103,9 +104,9 @@ impl<'a> Parser<'a> {
         self.furthest.max(self.token_span().end)
     }
 
-    /// Forgets how far the parser looked before it went back.
-    pub fn reset_reach(&mut self) {
-        self.furthest = 0;
+    /// A parser at the start of `span`, whose text ends with it.
+    pub(crate) fn rewound(&self, span: std::ops::Range<usize>) -> Parser<'a> {
+        Parser::within(&self.text[..span.end], self.environment, self.base, span.start)
     }
 
     /// Runs `read`, and goes back to where it began if that gives nothing.

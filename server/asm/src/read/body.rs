@@ -84,7 +84,6 @@ impl OpParser<'_> {
         let (end, default_dialect) = (self.place(self.text().len()), header.default_dialect);
         self.item.source.regions[root] = RegionSource { start: 0, end, naming: Naming::Isolated, default_dialect };
         self.op = CurrentOp::outermost(default_dialect, header.depth);
-        self.seek(open + 1);
         if self.peek() != b'^' {
             let entry = self.item.ir.create_block(root);
             for argument in &header.arguments {
@@ -120,7 +119,7 @@ pub(super) fn read_body(
         window.text.len() - open,
         || Box::new(Ir::new(item, Some(owner))),
         |reading| {
-            reading.parser(environment, window, limit).body(open, &header);
+            reading.parser(environment, window, open + 1..limit).body(open, &header);
         },
     );
     reading.bind(environment, Watermark::default());

@@ -1,5 +1,7 @@
 //! One item while it is being read, with the work that waits until its text has been parsed.
 
+use std::ops::Range;
+
 use ir::{Attr, Code, Failure, Ir, OpId, ValueId};
 
 use super::{
@@ -67,10 +69,10 @@ impl Reading {
         if strict.pending.unpaired_brace && !strict.pending.gave_up { attempt(true) } else { strict }
     }
 
-    /// A parser whose ops end at `limit` of the window's text at the latest.
-    pub fn parser<'a>(&'a mut self, environment: &'a Environment, window: Window<'a>, limit: usize) -> OpParser<'a> {
+    /// A parser for the ops in a range of the window's text.
+    pub fn parser<'a>(&'a mut self, environment: &'a Environment, window: Window<'a>, Range { start, end: limit }: Range<usize>) -> OpParser<'a> {
         OpParser {
-            parser: Parser::new(window.text, environment).with_base(window.base),
+            parser: Parser::within(window.text, environment, window.base, start),
             item: self,
             origin: window.base as Offset - window.item_base as Offset,
             limit,
@@ -89,10 +91,14 @@ impl Reading {
             self.source.errors.retain(|error| error.failure.code != Code::UndefinedBlock);
         }
         for (target, alias, at) in std::mem::take(&mut self.pending.locations) {
-            match environment.location_alias(&alias) {
-                Ok(location) => target.set(&mut self.ir, location),
-                Err(failure) if failure.already_reported => {}
-                Err(failure) => self.report_at(at, failure),
+            let alias = environment.aliases.get(format!("#{alias}").as_str());
+            match alias.map(|alias| alias.value.clone()) {
+                Some(Some(location)) if crate::parse::is_location(&location) => target.set(&mut self.ir, location),
+                Some(Some(other)) => {
+                    self.report_at(at, Failure::new(Code::InvalidAttribute, format_args!("expected location, but found '{other}'")));
+                }
+                Some(None) => {}
+                None => self.report_at(at, Failure::new(Code::UndefinedAlias, "operation location alias was never defined")),
             }
         }
     }

@@ -53,9 +53,6 @@ impl OpParser<'_> {
         if let Some(symbol) = shape.symbol.as_ref().and_then(|span| self.symbol_at(span)) {
             state.attrs.set(ir::name!(ir::SYMBOL_NAME), symbol);
         }
-        if status == OpStatus::Opaque && self.environment().keep_opaque_text {
-            self.keep_text(&mut state, end);
-        }
         self.seek(end);
         ReadOp { results, state, status, location: None }
     }
@@ -71,10 +68,9 @@ impl OpParser<'_> {
         if self.peek() != b'%' {
             return None;
         }
-        let alone = self.parser.truncated(shape.end);
+        let alone = self.parser.rewound(self.op.start..shape.end);
         let whole = std::mem::replace(&mut self.parser, alone);
         self.op.default_dialect = around;
-        self.parser.seek(self.op.start);
         let read = self.whole_op();
         self.parser = whole;
         let Err(Unread::Broken(failure)) = read else { return None };
@@ -119,6 +115,6 @@ impl OpParser<'_> {
 
     fn symbol_at(&mut self, span: &Range<usize>) -> Option<Attr> {
         self.seek(span.start);
-        self.symbol_name().ok().map(Attr::string)
+        self.symbol_name().ok().map(|name| Attr::string(&*name))
     }
 }

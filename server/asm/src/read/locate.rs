@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use ir::{Block, ItemId, Op, Region, Use, Value};
+use ir::{Attr, Block, ItemId, Location, Op, Region, Use, Value};
+use rustc_hash::FxHashMap;
 
 use super::{
     Program,
+    item::Located,
     source::{Mention, Offset, UNWRITTEN},
 };
 
@@ -125,6 +127,35 @@ impl Program {
             .filter_map(|(index, value)| Some((Entity::Value(value.resolved()), self.operand_span(op, index)?)));
         let targets = self.successor_spans(op).filter_map(|(span, block)| Some((Entity::Block(block?), span)));
         used.chain(targets).chain(defined).chain(labels).find(|(_, span)| (span.start..=span.end).contains(&offset))
+    }
+
+    /// Gives each op and argument that has no location its position in `text`, in which the unit starts at `start`.
+    pub fn locate_in_file(&mut self, file: &str, text: &str, start: usize) {
+        let line_starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let location = |offset: Option<usize>| {
+            let (line, column) = offset.map_or((0, 0), |offset| {
+                let line = line_starts.partition_point(|&line_start| line_start <= start + offset);
+                (line as u32, (start + offset - line_starts[line - 1] + 1) as u32)
+            });
+            Attr::location(Location::File { file: file.into(), line, column: Some(column), end: None })
+        };
+        let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for op in self.module.root().walk() {
+            let written = op.self_and_ancestors().find(|&op| self.op_span(op).is_some());
+            let own = written.and_then(Op::location).cloned();
+            let own = own.unwrap_or_else(|| location(written.and_then(|op| self.op_name_start(op))));
+            let arguments = op.regions().flat_map(Region::blocks).flat_map(Block::arguments);
+            for argument in arguments.filter(|argument| argument.location().is_none()) {
+                let place = self.value_span(argument).map_or_else(|| own.clone(), |span| location(Some(span.start)));
+                found.entry(argument.key().item).or_default().push((Located::Argument(argument.id()), place));
+            }
+            found.entry(op.key().item).or_default().push((Located::Op(op.id()), own));
+        }
+        for (item, locations) in found {
+            let mut ir = self.module.take(item);
+            locations.into_iter().for_each(|(target, location)| target.set(&mut ir, location));
+            self.module.put(ir);
+        }
     }
 
     fn mention_span(&self, item: ItemId, mention: Mention) -> Option<Range<usize>> {

@@ -13,6 +13,7 @@ use super::{
     source::{Branch, DefaultDialect, Mention, OpSource, UseSource},
     state::{OpState, Operand},
 };
+use crate::TypeList;
 
 /// The attribute in which an op without a definition keeps its `<{…}>`.
 pub const PROPERTIES: &str = "<properties>";
@@ -94,7 +95,7 @@ impl OpParser<'_> {
             let name = self.optional_name(b'%')?.ok_or_else(|| self.wrong_token("expected valid ssa identifier"))?;
             names.push((name, if self.eat(":") { self.result_count()? } else { 1 }));
             if !self.eat(",") {
-                self.expect_in("=", " after SSA name")?;
+                self.expect_or("=", "expected '=' after SSA name")?;
                 return Ok(names);
             }
         }
@@ -128,11 +129,11 @@ impl OpParser<'_> {
             return Err(Unread::Opaque(name));
         }
         let mut state = OpState::new(name, span);
-        let outer = self.set_custom_op(Some(name.name()));
+        let outer = self.set_custom_op(Some(name));
         let parsed = crate::format::parse(self, def, &mut state);
         self.set_custom_op(outer);
         parsed?;
-        crate::format::populate_defaults(self, name, &mut state.attrs);
+        populate_defaults(name, &mut state.attrs);
         Ok(state)
     }
 
@@ -170,7 +171,7 @@ impl OpParser<'_> {
         let start = self.offset();
         let spelled = self.string()?;
         let span = start..self.last_end();
-        let name = self.generic_name(&String::from_utf8_lossy(&spelled), span.clone())?;
+        let name = self.generic_name(&spelled, span.clone())?;
         self.op.name = Some(name);
         let mut state = OpState::new(name, span);
         let outer = self.set_custom_op(None);
@@ -180,15 +181,15 @@ impl OpParser<'_> {
     }
 
     fn generic_op_after_name(&mut self, state: &mut OpState) -> Result<(), Failure> {
-        self.expect_in("(", " to start operand list")?;
+        self.expect_or("(", "expected '(' to start operand list")?;
         let operands = self.operand_list()?;
-        self.expect_in(")", " to end operand list")?;
+        self.expect_or(")", "expected ')' to end operand list")?;
         if self.peek() == b'[' {
             self.successors(state)?;
         }
         let properties = self.eat("<").then(|| self.attr()).transpose()?;
         if properties.is_some() {
-            self.expect_in(">", " to close properties")?;
+            self.expect_or(">", "expected '>' to close properties")?;
         }
         if self.eat("(") {
             loop {
@@ -197,10 +198,10 @@ impl OpParser<'_> {
                     break;
                 }
             }
-            self.expect_in(")", " to end region list")?;
+            self.expect_or(")", "expected ')' to end region list")?;
         }
-        self.optional_attr_dict(&mut state.attrs)?;
-        self.expect_in(":", " followed by operation type")?;
+        state.attrs = self.optional_dictionary()?;
+        self.expect_or(":", "expected ':' followed by operation type")?;
         let at = self.offset();
         let (inputs, results) = self.signature()?;
         if inputs.len() != operands.len() {
@@ -208,20 +209,24 @@ impl OpParser<'_> {
             let message = format_args!("expected {} operand type{plural} but had {}", operands.len(), inputs.len());
             return Err(Failure::syntax(at..self.last_end(), message));
         }
-        state.operands.extend(operands.into_iter().zip(inputs.iter().copied()));
-        state.result_types.extend_from_slice(results);
+        state.operands.extend(operands.into_iter().zip(inputs));
+        state.result_types.extend(results);
         if let Some(properties) = properties {
             set_properties(state, properties)?;
         }
-        crate::format::populate_defaults(self, state.name, &mut state.attrs);
+        populate_defaults(state.name, &mut state.attrs);
         Ok(())
     }
 
-    fn signature(&mut self) -> Result<(&'static [ir::Type], &'static [ir::Type]), Failure> {
+    fn signature(&mut self) -> Result<(TypeList, TypeList), Failure> {
+        if self.at("(") {
+            return self.function_signature();
+        }
         let at = self.offset();
         let ty = self.ty()?;
-        let failure = || Failure::syntax(at..self.last_end(), "expected function type");
-        ty.as_function().ok_or_else(|| if ty.is_unknown() { failure().silenced() } else { failure() })
+        let failure = Failure::syntax(self.span_from(at), "expected function type");
+        let (inputs, results) = ty.as_function().ok_or(if ty.is_unknown() { failure.silenced() } else { failure })?;
+        Ok((inputs.into(), results.into()))
     }
 
     fn successors(&mut self, state: &mut OpState) -> Result<(), Failure> {
@@ -233,7 +238,7 @@ impl OpParser<'_> {
         loop {
             state.successors.push(self.successor()?);
             if !self.eat(",") {
-                return self.expect_in("]", "");
+                return self.expect("]");
             }
         }
     }
@@ -262,12 +267,12 @@ impl OpParser<'_> {
     }
 
     fn knows_all_ops_of(&self, dialect: &str) -> bool {
-        self.environment().registry.dialect(dialect).is_some_and(|dialect| !dialect.is_open())
+        self.environment().registry.dialect(dialect).is_some_and(|dialect| !dialect.allows_unknown_ops)
     }
 
     fn unknown_op(&self, failure: Failure, dialect: &str) -> Failure {
-        let ops = self.environment().registry.ops_of(dialect);
-        failure.code(Code::UnknownOp).remedy(Remedy::OneOf(ops.map(|op| op.to_string()).collect()))
+        let ops = self.environment().registry.dialect(dialect).into_iter().flat_map(|dialect| dialect.op_names());
+        failure.code(Code::UnknownOp).remedy(Remedy::OneOf(ops.map(str::to_owned).collect()))
     }
 
     /// Adds an op that has been read to the item, in no block yet.
@@ -305,6 +310,10 @@ impl OpParser<'_> {
     }
 }
 
+pub(super) fn populate_defaults(name: OpName, attrs: &mut Attrs) {
+    name.def().inspect(|def| def.populate_defaults(attrs));
+}
+
 /// Stores `<{…}>`. An op with a definition takes its inherent attributes from it and ignores the rest.
 fn set_properties(state: &mut OpState, properties: Attr) -> Result<(), Failure> {
     let Some(def) = state.name.def() else {
@@ -318,7 +327,7 @@ fn set_properties(state: &mut OpState, properties: Attr) -> Result<(), Failure> 
     let entries: &Attrs =
         properties.as_dictionary().ok_or_else(|| invalid(format_args!("expected DictionaryAttr to set properties")))?;
     for attribute in &def.attributes {
-        if let Some(value) = entries.get(&attribute.name).filter(|value| attribute.class.rejects_attr(value)) {
+        if let Some(value) = entries.get(&attribute.name).filter(|value| !attribute.class.admits_attr(value)) {
             return Err(invalid(format_args!(
                 "Invalid attribute `{}` in property conversion: {value}",
                 attribute.name

@@ -10,7 +10,7 @@ use super::{
     source::{DefaultDialect, Mention, Offset, ReadError},
     state::{Argument, OpState, Operand, Successor},
 };
-use crate::Parser;
+use crate::{Delimiter, Parser};
 
 /// Reads ops into an item. It dereferences to the [`Parser`] of types and attributes.
 pub struct OpParser<'a> {
@@ -89,7 +89,7 @@ impl<'a> OpParser<'a> {
     pub fn resolve(&self, state: &mut OpState, operands: &[Operand], types: &[Type], at: usize) -> Result<(), Failure> {
         if operands.len() != types.len() {
             let counts = format!("got {} operands and {} types", operands.len(), types.len());
-            return Err(self.op_error(at, format_args!("number of operands and types do not match: {counts}")));
+            return Err(self.error(at..at + 1, format_args!("number of operands and types do not match: {counts}")));
         }
         state.operands.extend(operands.iter().copied().zip(types.iter().copied()));
         Ok(())
@@ -119,7 +119,7 @@ impl<'a> OpParser<'a> {
     /// `%name: type {attributes} loc(…)`, where the attributes and the location are optional.
     pub fn argument_with_attrs(&mut self) -> Result<Argument, Failure> {
         let mut argument = Argument::new(self.argument_name()?, self.colon_type()?);
-        self.optional_attr_dict(&mut argument.attrs)?;
+        argument.attrs = self.optional_dictionary()?;
         Ok(Argument { location: self.optional_location()?, ..argument })
     }
 
@@ -128,7 +128,7 @@ impl<'a> OpParser<'a> {
         if self.peek() != b'(' {
             return Ok(None);
         }
-        self.parenthesized("", |parser| {
+        Delimiter::Paren.collect(self, |parser| {
             let argument = parser.untyped_argument()?;
             parser.expect("=")?;
             Ok((argument, parser.operand()?))
@@ -144,35 +144,14 @@ impl<'a> OpParser<'a> {
         Ok(self.optional_name(b'^')?.map(Successor))
     }
 
-    /// `(element, …)`. `context` ends the message about a missing parenthesis.
-    pub(super) fn parenthesized<T>(
-        &mut self,
-        context: &str,
-        mut element: impl FnMut(&mut Self) -> Result<T, Failure>,
-    ) -> Result<Vec<T>, Failure> {
-        let mut elements = Vec::new();
-        self.expect_in("(", context)?;
-        while !(elements.is_empty() && self.peek() == b')') {
-            elements.push(element(self)?);
-            if !self.eat(",") {
-                break;
-            }
-        }
-        self.expect_in(")", context)?;
-        Ok(elements)
-    }
-
-    pub(super) fn expect_in(&mut self, token: &str, context: &str) -> Result<(), Failure> {
-        if self.eat(token) { Ok(()) } else { Err(self.wrong_token(format_args!("expected '{token}'{context}"))) }
-    }
-
     /// A `%name` or `^name`, by its first byte.
     pub(super) fn optional_name(&mut self, sigil: u8) -> Result<Option<Operand>, Failure> {
         if self.peek() != sigil {
             return Ok(None);
         }
-        let span = self.prefixed_name()?;
-        Ok(Some(self.name_at(span)))
+        let start = self.offset();
+        let name = self.optional_prefixed(sigil).ok_or_else(|| self.unexpected("expected a name"))?;
+        Ok(Some(self.name_at(start..start + name.len())))
     }
 
     pub(super) fn name_at(&mut self, span: Range<usize>) -> Operand {
@@ -219,6 +198,12 @@ impl<'a> Deref for OpParser<'a> {
 
     fn deref(&self) -> &Parser<'a> {
         &self.parser
+    }
+}
+
+impl<'a> AsMut<Parser<'a>> for OpParser<'a> {
+    fn as_mut(&mut self) -> &mut Parser<'a> {
+        &mut self.parser
     }
 }
 

@@ -15,14 +15,14 @@ use super::{
     scopes::Watermark,
     source::ReadError,
 };
-use crate::{AliasDefinition, Environment};
+use crate::{Alias, Environment};
 
 /// With less text than this, starting threads costs more than it saves.
 const PARALLEL_BYTES: usize = 64 << 10;
 
 /// What may stand between the outermost ops.
 enum Directive {
-    Alias(AliasDefinition),
+    Alias(Box<str>, Alias),
     Metadata(Vec<Resource>),
     Nothing,
 }
@@ -78,20 +78,19 @@ impl Program {
     }
 
     fn outline(&mut self, reading: &mut Reading, text: &str, top_level: BlockId) {
-        self.environment.clear_aliases();
+        self.environment.aliases.clear();
         self.directives.clear();
         self.module.resources.clear();
         reading.pending.trust_braces = self.open_braces == 0;
-        let (mut at, mut seen) = (0, 0);
+        let (mut at, mut seen) = (text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len(), 0);
         loop {
             // A parser borrows the aliases, so each definition takes a new one.
-            let mut parser = reading.parser(&self.environment, Window { text, base: 0, item_base: 0 }, text.len());
+            let mut parser = reading.parser(&self.environment, Window { text, base: 0, item_base: 0 }, at..text.len());
             parser.scanned = seen;
-            parser.seek(at);
             let Some((span, directive)) = parser.ops_and_directive(top_level) else { return };
             (at, seen) = (span.end, parser.seen());
             match directive {
-                Directive::Alias(alias) => self.environment.define(alias),
+                Directive::Alias(name, alias) => _ = self.environment.aliases.entry(name).or_insert(alias),
                 Directive::Metadata(resources) => self.module.resources.extend(resources),
                 Directive::Nothing => {}
             }
@@ -102,9 +101,8 @@ impl Program {
 
 impl OpParser<'_> {
     /// Whether an alias definition or the file's metadata comes next.
-    pub(super) fn at_directive(&mut self) -> bool {
-        let at = self.offset();
-        matches!(self.peek(), b'#' | b'!' | b'^') || self.text()[at..].starts_with("{-#")
+    pub(super) fn at_directive(&self) -> bool {
+        matches!(self.peek(), b'#' | b'!' | b'^') || self.at("{-#")
     }
 
     /// Reads outermost ops up to and including the next directive, if there is one.
@@ -122,20 +120,19 @@ impl OpParser<'_> {
     }
 
     fn directive(&mut self, start: usize) -> Directive {
-        let sigil = self.peek();
+        let (sigil, name) = (self.peek(), self.token());
+        let alias = |value| Directive::Alias(name.into(), Alias { offset: start, value });
         let read = match sigil {
             b'{' => self.file_metadata().map(Directive::Metadata),
             b'^' => Err(self.wrong_token("expected operation name in quotes")),
-            _ => self.alias_definition().map(Directive::Alias),
+            _ => self.alias_definition().map(Some).map(alias),
         };
         read.unwrap_or_else(|failure| {
             self.report(start, start..start + 1, failure);
-            self.seek(start);
-            let broken = self.broken_alias_definition();
             let end = self.end_of_broken_directive(start, sigil);
             self.scanned = self.scanned.max(syntax::line_end(self.text(), end + 1) + 1);
             self.seek(end);
-            broken.map_or(Directive::Nothing, Directive::Alias)
+            if matches!(sigil, b'#' | b'!') { alias(None) } else { Directive::Nothing }
         })
     }
 

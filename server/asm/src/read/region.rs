@@ -8,6 +8,7 @@ use super::{
     source::{Mention, Naming, RegionSource},
     state::Argument,
 };
+use crate::Delimiter;
 
 /// Where a run of ops stopped.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +41,7 @@ impl OpParser<'_> {
     }
 
     pub fn optional_region(&mut self, arguments: &[Argument]) -> Result<Option<RegionId>, Failure> {
-        (self.peek() == b'{').then(|| self.region(arguments)).transpose()
+        self.at("{").then(|| self.region(arguments)).transpose()
     }
 
     /// A region without blocks, for one that the text leaves out.
@@ -65,7 +66,7 @@ impl OpParser<'_> {
         let ends_block = |op: OpId| ir.op_name(op).has(Traits::TERMINATOR) || ir.status(op) != OpStatus::Whole;
         if !ir.last_op(block).is_some_and(ends_block) {
             let mut new = NewOp::named(self.op_name(terminator));
-            crate::format::populate_defaults(self, new.name, &mut new.attrs);
+            super::op::populate_defaults(new.name, &mut new.attrs);
             let op = self.item.ir.create_op(new);
             self.item.ir.insert_op(op, InsertionPoint::End(block));
         }
@@ -217,16 +218,16 @@ impl OpParser<'_> {
         let name = self.successor().inspect_err(|_| self.seek(start + 1))?;
         self.item.source.blocks[block] = self.mention(name.0);
         if self.peek() == b'(' {
-            self.parenthesized("", |parser| {
+            Delimiter::Paren.each(self, "", |parser| {
                 let name = parser.argument_name()?;
-                parser.expect_in(":", " and type for SSA operand")?;
+                parser.expect_or(":", "expected ':' and type for SSA operand")?;
                 let mut argument = Argument::new(name, parser.ty()?);
                 argument.location = parser.optional_location()?;
                 parser.add_argument(block, &argument);
                 Ok(())
             })?;
         }
-        self.expect_in(":", " after block name")
+        self.expect_or(":", "expected ':' after block name")
     }
 
     /// Goes on after a label's line, and defines the names on it that were not reached.

@@ -126,13 +126,13 @@ impl Source {
     pub fn shift(&mut self, from: Offset, delta: Offset) {
         let shift = |offset: &mut Offset| *offset += if *offset >= from { delta } else { 0 };
         for op in self.ops.values_mut() {
-            [&mut op.start, &mut op.name, &mut op.end, &mut op.seen_before].map(shift);
+            [&mut op.start, &mut op.name, &mut op.end, &mut op.seen_before].into_iter().for_each(shift);
         }
         self.values.values_mut().chain(self.blocks.values_mut()).for_each(|mention| shift(&mut mention.at));
         self.uses.values_mut().for_each(|at| shift(&mut at.0));
         self.branches.iter_mut().for_each(|branch| shift(&mut branch.label.at));
         for region in self.regions.values_mut() {
-            [&mut region.start, &mut region.end].map(shift);
+            [&mut region.start, &mut region.end].into_iter().for_each(shift);
         }
         for error in &mut self.errors {
             // An end belongs to the text before it.

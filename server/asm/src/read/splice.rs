@@ -202,10 +202,10 @@ impl Splice {
         let Reading { ir, source, .. } = &self.reading;
         let (since, old_errors) = (Watermark::of(ir, source), source.errors.len());
         let default_dialect = source.regions[region].default_dialect;
-        let mut parser = self.reading.parser(environment, window, limit);
+        let start = window.item_base + self.first.start as usize - window.base;
+        let mut parser = self.reading.parser(environment, window, start..limit);
         parser.op = CurrentOp::outermost(default_dialect, depth);
         parser.scanned = (self.first.seen_before - parser.origin).max(0) as usize;
-        parser.seek((self.first.start - parser.origin) as usize);
         let mut ops = Vec::new();
         let resume = loop {
             let stop = parser.stop(Closer::Brace);
@@ -251,6 +251,7 @@ impl Splice {
         touched.extend(resume.op);
         let (old_values, new_values) = (self.named_results(&old), self.named_results(&attempt.ops));
         let old_targets = self.targets(&old);
+        let has_symbols = self.has_symbols(&old) || self.has_symbols(&attempt.ops);
         self.definers_of_operands(&old, &mut touched);
         for &(_, name) in &old_values {
             self.reading.scopes.undefine(self.site.region, name);
@@ -282,7 +283,7 @@ impl Splice {
         touched.retain(|&op| self.reading.ir.status(op) != OpStatus::Erased);
         let targets = self.targets(&attempt.ops);
         let rebranched = old_targets != targets || (resume.op.is_some() && !targets.is_empty());
-        Some(Change::Ops { item: self.reading.ir.item(), inserted: attempt.ops, touched, rebranched })
+        Some(Change::Ops { item: self.reading.ir.item(), inserted: attempt.ops, touched, reaches_far: rebranched || has_symbols })
     }
 
     /// The uses that stay in the text but may now mean another value.
@@ -323,6 +324,11 @@ impl Splice {
     fn targets(&self, ops: &[OpId]) -> Vec<(usize, BlockId)> {
         let successors = |(following, &op)| self.reading.ir.successors(op).iter().map(move |&block| (following, block));
         ops.iter().rev().enumerate().flat_map(successors).collect()
+    }
+
+    fn has_symbols(&self, ops: &[OpId]) -> bool {
+        let ir = &self.reading.ir;
+        ops.iter().flat_map(|&op| ir.nested_ops(op)).any(|op| ir.attrs(op).contains(ir::SYMBOL_NAME))
     }
 
     fn definers_of_operands(&self, ops: &[OpId], definers: &mut Vec<OpId>) {

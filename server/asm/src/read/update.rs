@@ -13,6 +13,7 @@ use super::{
     source::Offset,
     splice::Damage,
 };
+use crate::Parser;
 
 /// One replacement in a unit's text.
 pub struct Edit<'a> {
@@ -37,8 +38,8 @@ pub enum Change {
         inserted: Vec<OpId>,
         /// The ops that stayed but have a new operand, a new neighbour or a changed number of users.
         touched: Vec<OpId>,
-        /// Whether a branch changed, and with it which blocks dominate which.
-        rebranched: bool,
+        /// Whether a branch or a symbol changed, which may concern any op.
+        reaches_far: bool,
     },
     /// One body was read again.
     Body(ItemId),
@@ -132,9 +133,8 @@ impl Program {
         if !header.closed || !end.closed || end.end + 1 != lines.len() {
             return None;
         }
-        let mut parser = crate::Parser::new(&lines, &self.environment);
-        parser.seek(open + 1);
-        if matches!(parser.peek(), b'}' | b'^') && (header.has_arguments() || parser.peek() == b'}') {
+        let first = Parser::within(&lines, &self.environment, base, open + 1).peek();
+        if first == b'}' || (first == b'^' && header.has_arguments()) {
             return None;
         }
         let owner = self.module.item(item).owner()?;
@@ -154,7 +154,10 @@ impl Program {
         for span in &mut self.directives[first..] {
             *span = shift(span.start)..shift(span.end);
         }
-        self.environment.shift_aliases(damage.old.end, damage.delta);
+        if first < self.directives.len() {
+            let later = self.environment.aliases.values_mut().filter(|alias| alias.offset >= damage.old.end);
+            later.for_each(|alias| alias.offset = shift(alias.offset));
+        }
     }
 }
 

@@ -297,6 +297,10 @@ impl Ir {
         self.ops[op].name
     }
 
+    pub fn attrs(&self, op: OpId) -> &Attrs {
+        &self.ops[op].attrs
+    }
+
     pub fn status(&self, op: OpId) -> OpStatus {
         self.ops[op].status
     }

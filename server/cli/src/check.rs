@@ -1,0 +1,61 @@
+//! `check`: the server's errors and warnings, for files.
+
+use std::{io::Write, path::PathBuf};
+
+use anyhow::Result;
+use ide::{Registry, Severity};
+
+use crate::{
+    COULD_NOT_RUN, FOUND,
+    input::{self, Input},
+    report::{self, Format},
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exits with 1 if it found an error, and with 2 if it could not read an input.")]
+pub struct Arguments {
+    /// Files, and folders to search for .mlir files; none or `-` reads standard input
+    paths: Vec<PathBuf>,
+    /// How to write diagnostics
+    #[arg(long, value_enum, default_value = "full")]
+    format: Format,
+}
+
+struct Checked {
+    report: String,
+    errors: usize,
+    warnings: usize,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let inputs = Input::find(&arguments.paths)?;
+    let (mut files, mut errors, mut warnings) = (0, 0, 0);
+    for outcome in input::for_each(&inputs, |input| check(input, arguments.format)) {
+        match outcome {
+            Ok(checked) => {
+                anstream::stdout().write_all(checked.report.as_bytes())?;
+                (files, errors, warnings) = (files + 1, errors + checked.errors, warnings + checked.warnings);
+            }
+            Err(error) => report::failure(&error),
+        }
+    }
+    if arguments.format == Format::Full {
+        let [errors, warnings, files] = [(errors, "error"), (warnings, "warning"), (files, "file")].map(counted);
+        writeln!(std::io::stderr(), "{errors} and {warnings} in {files}")?;
+    }
+    Ok(if files < inputs.len() { COULD_NOT_RUN } else { FOUND * u8::from(errors > 0) })
+}
+
+fn check(input: &Input, format: Format) -> Result<Checked> {
+    let text = input.read()?;
+    let mut diagnostics = ide::map_units(&text, Registry::builtin(), |unit| [unit.shown_errors(), unit.warnings()].concat()).concat();
+    diagnostics.retain(|diagnostic| diagnostic.severity <= Severity::Warning);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    let warnings = diagnostics.len() - errors;
+    Ok(Checked { report: report::render(format, &input.name(), &text, &ide::cut(diagnostics)), errors, warnings })
+}
+
+fn counted((count, noun): (usize, &str)) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

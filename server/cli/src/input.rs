@@ -1,0 +1,86 @@
+//! Finds and reads the files that a command works on.
+
+use std::{
+    fs,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+/// A file, or standard input.
+pub enum Input {
+    Stdin,
+    File(PathBuf),
+}
+
+/// The first bytes of MLIR's binary format.
+const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
+
+/// With fewer files than this, a run is too short for a progress bar.
+const MANY_FILES: usize = 200;
+
+impl Input {
+    /// `-` and no path at all mean standard input.
+    pub fn of(path: Option<&Path>) -> Input {
+        path.filter(|path| path.as_os_str() != "-").map_or(Input::Stdin, |path| Input::File(path.into()))
+    }
+
+    /// The files named, and the `.mlir` files in the folders named that git does not ignore, in a fixed order.
+    pub fn find(paths: &[PathBuf]) -> Result<Vec<Input>> {
+        let mut inputs = Vec::new();
+        for path in paths {
+            if !path.is_dir() {
+                inputs.push(Input::of(Some(path)));
+                continue;
+            }
+            for entry in ignore::WalkBuilder::new(path).sort_by_file_name(Ord::cmp).build() {
+                let path = entry?.into_path();
+                if path.extension().is_some_and(|extension| extension == "mlir") && !path.is_dir() {
+                    inputs.push(Input::File(path));
+                }
+            }
+        }
+        inputs.extend(paths.is_empty().then_some(Input::Stdin));
+        Ok(inputs)
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Input::Stdin => "<stdin>".to_owned(),
+            Input::File(path) => path.display().to_string(),
+        }
+    }
+
+    pub fn read(&self) -> Result<String> {
+        let bytes = match self {
+            Input::File(path) => fs::read(path),
+            Input::Stdin => {
+                let mut bytes = Vec::new();
+                io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+            }
+        };
+        let bytes = bytes.with_context(|| format!("cannot read {}", self.name()))?;
+        if bytes.starts_with(BYTECODE_MAGIC) {
+            bail!("{} is MLIR bytecode; only text is read, so convert it with mlir-opt first", self.name());
+        }
+        String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+            anyhow!("{} is not UTF-8: line {line} has an invalid byte; save it as UTF-8", self.name())
+        })
+    }
+}
+
+/// Works on all inputs in parallel, and returns the results in their order.
+pub fn for_each<T: Send>(inputs: &[Input], work: impl Fn(&Input) -> T + Sync) -> Vec<T> {
+    if let [only] = inputs {
+        return vec![work(only)];
+    }
+    let progress = if inputs.len() < MANY_FILES { ProgressBar::hidden() } else { ProgressBar::new(inputs.len() as u64) };
+    let results = inputs.par_iter().map(&work).inspect(|_| progress.inc(1)).collect();
+    progress.finish_and_clear();
+    results
+}

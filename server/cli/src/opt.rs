@@ -1,0 +1,153 @@
+//! `opt`: reads, verifies, transforms and prints, spelled like `mlir-opt`.
+
+use std::{ffi::OsString, io::Write, ops::Range, path::PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use asm::{Environment, PrintOptions};
+use clap::CommandFactory;
+use ide::{Analysis, Diagnostic, Registry, Severity};
+use rewrite::{Pass, Pipeline};
+
+use crate::{
+    FOUND,
+    input::Input,
+    report::{self, Format},
+};
+
+#[derive(clap::Args)]
+#[command(after_help = passes_help())]
+pub struct Arguments {
+    /// The file to read; none or `-` reads standard input
+    input: Option<PathBuf>,
+    /// Write to this file, not to standard output
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Run a pipeline, such as `builtin.module(func.func(cse,canonicalize))`
+    #[arg(long, short, value_name = "PIPELINE")]
+    pass_pipeline: Option<String>,
+    /// Treat each `// -----` section as a file of its own
+    #[arg(long, overrides_with = "split_input_file")]
+    split_input_file: bool,
+    /// Succeed if the errors are those that `expected-error` comments announce
+    #[arg(long, overrides_with = "verify_diagnostics")]
+    verify_diagnostics: bool,
+    /// Accept ops, types and attributes of dialects that have no definitions
+    #[arg(long, overrides_with = "allow_unregistered_dialect")]
+    allow_unregistered_dialect: bool,
+    /// Print ops in generic form
+    #[arg(long)]
+    mlir_print_op_generic: bool,
+    /// Print without aliases
+    #[arg(long)]
+    mlir_print_local_scope: bool,
+    /// Print locations
+    #[arg(long)]
+    mlir_print_debuginfo: bool,
+}
+
+/// Separates the flags that name passes from the rest, and gives a long flag with one dash its second.
+pub fn take_pass_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
+    if arguments.get(1).is_none_or(|command| command != "opt") {
+        return (arguments, Vec::new());
+    }
+    let command = crate::Arguments::command();
+    let own = command.find_subcommand("opt").into_iter().flat_map(|opt| opt.get_arguments());
+    let own: Vec<_> = own.filter_map(|argument| argument.get_long()).chain(["help"]).collect();
+    let (mut kept, mut passes) = (Vec::new(), Vec::new());
+    for argument in arguments {
+        let flag = argument.to_str().and_then(|text| text.strip_prefix("--").or(text.strip_prefix('-')));
+        match flag.map(|flag| (flag, flag.split('=').next().unwrap_or(flag))) {
+            Some((flag, name)) if own.contains(&name) => kept.push(format!("--{flag}").into()),
+            Some((flag, name)) if name.len() > 1 && !flag.starts_with("I/") && !flag.starts_with("I.") => passes.push(flag.to_owned()),
+            _ => kept.push(argument),
+        }
+    }
+    (kept, passes)
+}
+
+pub fn run(arguments: &Arguments, passes: &[String]) -> Result<u8> {
+    let pipeline = pipeline(arguments, passes)?;
+    let input = Input::of(arguments.input.as_deref());
+    let (name, text) = (input.name(), input.read()?);
+    let sections = if arguments.split_input_file { syntax::units(&text) } else { std::iter::once(0..text.len()).collect() };
+    let (mut outputs, mut complaints) = (Vec::new(), Vec::new());
+    for section in sections {
+        let job = Section { arguments, name: &name, text: &text, span: section };
+        outputs.push(job.run(&pipeline, &mut complaints)?);
+    }
+    anstream::stderr().write_all(report::render(Format::Full, &name, &text, &ide::cut(complaints.clone())).as_bytes())?;
+    let failed = complaints.iter().any(|complaint| complaint.severity == Severity::Error);
+    let write_to = |out: &mut dyn Write| {
+        let parts = outputs.iter().flat_map(|output| ["// -----\n", output]).skip(1);
+        parts.into_iter().try_for_each(|part| out.write_all(part.as_bytes()))
+    };
+    match Input::of(arguments.output.as_deref()) {
+        Input::Stdin => write_to(&mut std::io::stdout().lock())?,
+        Input::File(_) if failed => {}
+        Input::File(path) => (std::fs::File::create(&path).and_then(|mut file| write_to(&mut file)))
+            .with_context(|| format!("cannot write {}", path.display()))?,
+    }
+    Ok(FOUND * u8::from(failed))
+}
+
+fn pipeline(arguments: &Arguments, passes: &[String]) -> Result<Pipeline> {
+    if let Some(text) = &arguments.pass_pipeline {
+        if let Some(pass) = passes.first() {
+            bail!("'--pass-pipeline' option can't be used with individual pass options such as '--{pass}'");
+        }
+        return Pipeline::parse(text).map_err(anyhow::Error::msg);
+    }
+    let mut pipeline = Pipeline::default();
+    for flag in passes {
+        let (name, options) = flag.split_once('=').unwrap_or((flag, ""));
+        pipeline.push(name, options).map_err(anyhow::Error::msg)?;
+    }
+    Ok(pipeline)
+}
+
+/// A part of the input that is read on its own.
+struct Section<'a> {
+    arguments: &'a Arguments,
+    name: &'a str,
+    text: &'a str,
+    span: Range<usize>,
+}
+
+impl Section<'_> {
+    /// The printed result, which is empty if the section has an error.
+    fn run(&self, pipeline: &Pipeline, complaints: &mut Vec<Diagnostic>) -> Result<String> {
+        let Section { arguments, text, span, .. } = self;
+        let environment = Environment::new(Registry::builtin(), arguments.allow_unregistered_dialect);
+        let analysis = Analysis::read(&text[span.clone()], environment);
+        let unit = analysis.view(span.start, &text[span.clone()]);
+        let errors = unit.errors();
+        let is_valid = errors.is_empty();
+        complaints.extend(if arguments.verify_diagnostics { ide::verify_expectations(unit, errors) } else { errors });
+        if !is_valid {
+            return Ok(String::new());
+        }
+        let mut program = analysis.into_program();
+        if arguments.mlir_print_debuginfo {
+            program.locate_in_file(self.name, text, span.start);
+        }
+        let mut module = program.into_module();
+        pipeline.run(&mut module, &mut ide::verify_after_pass).map_err(anyhow::Error::msg)?;
+        let options = PrintOptions {
+            generic: arguments.mlir_print_op_generic,
+            local_scope: arguments.mlir_print_local_scope,
+            debug_info: arguments.mlir_print_debuginfo,
+            ..PrintOptions::default()
+        };
+        let printed = asm::print_module(&module, &options).map_err(|failure| anyhow!("{}", failure.message))?;
+        if span.end == text.len() {
+            // Freeing a huge module takes long, and the process is about to end.
+            std::mem::forget(module);
+        }
+        Ok(printed)
+    }
+}
+
+fn passes_help() -> String {
+    let passes = Pass::all().iter().map(|pass| format!("\n      --{:32} {}", pass.name, pass.summary));
+    format!("Passes, run in the order given, with options as in --name='a=1 b':{}", passes.collect::<String>())
+}

@@ -1,0 +1,148 @@
+//! Places the reader's and the verifier's failures in the text.
+//!
+//! An error starts on the line where `mlir-opt` reports it, since `expected-error` comments count on that.
+//! The token at fault is underlined if it is on that line, and is a related place otherwise.
+
+use std::{borrow::Cow, ops::Range};
+
+use ir::{Code, Failure, Fault, Op};
+
+use super::{Diagnostic, Related, Severity};
+use crate::{Unit, unit::is_identifier_char};
+
+/// A failure and its place in the unit.
+pub(crate) struct Error<'a> {
+    pub span: Range<usize>,
+    pub failure: Cow<'a, Failure>,
+    /// The op that the failure speaks of.
+    pub op: Option<Op<'a>>,
+    related: Vec<(Range<usize>, Cow<'a, str>)>,
+}
+
+/// Tokens are looked for in this much of each end of an op, which leaves out the middle of huge constants.
+const SEARCHED_BYTES: usize = 1 << 12;
+
+/// Messages quote types and attributes, which may be huge.
+const MAX_MESSAGE_BYTES: usize = 1 << 12;
+
+/// All errors of a unit, in source order.
+pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
+    let module = unit.module();
+    let read = unit.program.problems().into_iter().map(|problem| Error {
+        span: visible(unit, problem.span),
+        op: problem.failure.op.map(|op| module.get(op)),
+        failure: Cow::Owned(problem.failure),
+        related: problem.related.map(|(span, message)| (span, message.into())).into_iter().collect(),
+    });
+    let verified = unit.analysis.verdicts.failures().filter(|(_, failure)| !failure.already_reported);
+    let crashed = unit.analysis.crash.iter().map(|message| {
+        let failure = Failure::new(Code::Internal, format_args!("mlir-analyzer failed to read this text: {message}"));
+        Error { span: 0..0, failure: Cow::Owned(failure), op: None, related: Vec::new() }
+    });
+    let mut errors: Vec<_> = read.chain(crashed).collect();
+    errors.extend(verified.map(|(op, failure)| locate(unit, module.get(op), failure)));
+    errors.sort_by(|a, b| (a.span.start, a.span.end, &a.failure.message).cmp(&(b.span.start, b.span.end, &b.failure.message)));
+    errors.dedup_by(|a, b| a.span == b.span && a.failure.message == b.failure.message);
+    errors
+}
+
+impl Error<'_> {
+    pub fn diagnostic(&self, unit: Unit<'_>) -> Diagnostic {
+        let message = &self.failure.message;
+        let message = match message.floor_char_boundary(MAX_MESSAGE_BYTES) {
+            end if end < message.len() => format!("{}… (cut)", &message[..end]),
+            _ => message.clone(),
+        };
+        let related = self.related.iter().map(|(span, message)| Related { range: unit.place(span.clone()), message: message.to_string() });
+        let diagnostic = Diagnostic::new(Severity::Error, self.failure.code.name(), unit.place(self.span.clone()), message);
+        Diagnostic { related: related.collect(), ..diagnostic }
+    }
+}
+
+fn locate<'a>(unit: Unit<'a>, verified: Op<'a>, failure: &'a Failure) -> Error<'a> {
+    let op_of = |key: Option<_>| key.and_then(|key| live_op(unit, key)).unwrap_or(verified);
+    let op = op_of(failure.op);
+    let (name, token) = (name_span(unit, op), fault_span(unit, op, &failure.fault));
+    let mut related = Vec::new();
+    let is_own_place = failure.op.is_none() && matches!(failure.fault, Fault::Definition(_));
+    let span = match token {
+        Some(token) if is_own_place || on_one_line(unit, name.start, token.start) => token,
+        token => {
+            related.extend(token.map(|token| (token, "this is at fault".into())));
+            name
+        }
+    };
+    related.extend(failure.notes.iter().map(|note| {
+        let op = op_of(note.op);
+        (fault_span(unit, op, &note.fault).unwrap_or_else(|| name_span(unit, op)), note.message.as_str().into())
+    }));
+    Error { span, failure: Cow::Borrowed(failure), op: Some(op), related }
+}
+
+/// A verdict that an edit did not concern may still name an op that the edit replaced.
+fn live_op(unit: Unit<'_>, key: ir::Key<ir::OpId>) -> Option<Op<'_>> {
+    let ir = unit.module().try_item(key.item).filter(|ir| (key.id.as_u32() as usize) < ir.op_slots())?;
+    Some(Op::new(unit.module(), ir, key.id)).filter(|op| !op.is_erased())
+}
+
+/// An implicit op is reported at the op that implies it.
+fn name_span(unit: Unit<'_>, op: Op<'_>) -> Range<usize> {
+    op.self_and_ancestors().find_map(|op| unit.op_name_span(op)).unwrap_or(0..0)
+}
+
+fn fault_span(unit: Unit<'_>, op: Op<'_>, fault: &Fault) -> Option<Range<usize>> {
+    match fault {
+        Fault::Op | Fault::Span(_) => None,
+        Fault::Operand(index) => unit.program.operand_span(op, *index),
+        Fault::Successor(index) => unit.program.successor_spans(op).nth(*index).map(|(span, _)| span),
+        Fault::Definition(value) => {
+            unit.module().try_item(value.item)?;
+            unit.program.value_span(unit.module().get(*value))
+        }
+        Fault::Attribute(name) => find_tokens(unit, op, name).into_iter().next(),
+        Fault::Result(index) => {
+            let ty = op.results().get(*index)?.ty();
+            let later = op.result_types().skip(index + 1).filter(|&other| other == ty).count();
+            find_tokens(unit, op, &ty.to_string()).into_iter().nth_back(later)
+        }
+    }
+}
+
+/// Where `token` stands on its own in an op's text, after the name and outside the regions.
+fn find_tokens(unit: Unit<'_>, op: Op<'_>, token: &str) -> Vec<Range<usize>> {
+    let after_name = unit.op_name_span(op).map_or(0, |name| name.end);
+    let ends = unit.own_spans(op).into_iter().flat_map(|span| {
+        let head = span.start.max(after_name)..span.end.min(span.start + SEARCHED_BYTES);
+        [head.clone(), span.end.saturating_sub(SEARCHED_BYTES).max(head.end)..span.end]
+    });
+    let mut found = Vec::new();
+    for span in ends {
+        let start = unit.text.char_to_byte(unit.text.byte_to_char(span.start.min(unit.text.len_bytes())));
+        let text = unit.slice(span);
+        let is_joined = |c: char| is_identifier_char(c) || matches!(c, '%' | '@' | '^' | '#' | '!');
+        let alone = text.match_indices(token).map(|(at, _)| at);
+        let alone = alone.filter(|&at| !text[..at].ends_with(is_joined) && !text[at + token.len()..].starts_with(is_joined));
+        found.extend(alone.map(|at| start + at..start + at + token.len()));
+    }
+    found
+}
+
+fn on_one_line(unit: Unit<'_>, a: usize, b: usize) -> bool {
+    unit.text.byte_to_line(a) == unit.text.byte_to_line(b)
+}
+
+/// A span that an editor can underline: on one line, and over a whole word where the reader gave only a position.
+fn visible(unit: Unit<'_>, span: Range<usize>) -> Range<usize> {
+    let start = unit.text.char_to_byte(unit.text.byte_to_char(span.start.min(unit.text.len_bytes())));
+    let text = unit.slice(start..span.end.max(start + 64).min(start + SEARCHED_BYTES));
+    let line = text.lines().next().unwrap_or("");
+    let len = match span.end.saturating_sub(start) {
+        0 | 1 => {
+            let first = line.chars().next().map_or(0, char::len_utf8);
+            let is_word = line.starts_with(|c| is_identifier_char(c) || matches!(c, '%' | '@' | '^' | '#' | '!'));
+            if is_word { line[first..].find(|c| !is_identifier_char(c)).map_or(line.len(), |end| first + end) } else { first }
+        }
+        len => line.floor_char_boundary(len),
+    };
+    start..start + len
+}

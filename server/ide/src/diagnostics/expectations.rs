@@ -1,0 +1,121 @@
+//! The `// expected-error {{…}}` comments with which lit tests announce diagnostics.
+
+use std::{borrow::Cow, ops::Range, sync::LazyLock};
+
+use regex_lite::Regex;
+
+use super::{Diagnostic, Severity};
+use crate::Unit;
+
+/// One announced diagnostic.
+pub struct Expectation {
+    /// The directive in the document.
+    pub range: Range<usize>,
+    /// `error`, `warning`, `remark` or `note`.
+    pub kind: String,
+    /// The unit's line that it speaks of, from 0. `None` if it says `@unknown` or points at no line.
+    pub line: Option<usize>,
+    text: String,
+    /// For an `-re` directive, in whose text `{{…}}` encloses a regular expression.
+    pattern: Option<Regex>,
+}
+
+impl Expectation {
+    pub fn matches(&self, message: &str) -> bool {
+        self.pattern.as_ref().map_or_else(|| message.contains(&self.text), |pattern| pattern.is_match(message))
+    }
+}
+
+/// The expectations of a unit, in source order.
+pub fn expectations(unit: Unit<'_>) -> Vec<Expectation> {
+    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"expected-(error|note|remark|warning)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    if !unit.analysis.may_have_expectations {
+        return Vec::new();
+    }
+    let text = Cow::from(unit.text);
+    let (mut found, mut start) = (Vec::<Expectation>::new(), 0);
+    let (mut last_plain, mut waiting) = (None, Vec::<usize>::new());
+    for (number, line) in text.split_inclusive('\n').enumerate() {
+        let directive = line.find("expected-").and_then(|at| DIRECTIVE.captures_at(line, at));
+        if let Some(directive) = directive {
+            let target = match directive.get(3).map(|target| target.as_str()) {
+                None => Some(number),
+                Some("above") => last_plain,
+                Some("below") => {
+                    waiting.push(found.len());
+                    None
+                }
+                Some(offset) => offset.parse().ok().and_then(|offset| number.checked_add_signed(offset)),
+            };
+            let at = start + directive.get(0).map_or(0, |whole| whole.start());
+            found.push(Expectation {
+                range: unit.place(at..start + line.trim_ascii_end().len()),
+                kind: directive[1].to_owned(),
+                line: target,
+                text: directive[4].to_owned(),
+                pattern: directive.get(2).and_then(|_| pattern_of(&directive[4])),
+            });
+        } else {
+            last_plain = Some(number);
+            waiting.drain(..).for_each(|index| found[index].line = Some(number));
+        }
+        start += line.len();
+    }
+    found
+}
+
+/// What `--verify-diagnostics` complains of: errors that were not announced, and announced ones that did not occur.
+///
+/// Notes and remarks are not compared, and a warning only counts if it was announced.
+pub fn verify_expectations(unit: Unit<'_>, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut expected = expectations(unit);
+    expected.retain(|expectation| expectation.kind == "error");
+    let mut met = vec![false; expected.len()];
+    let mut complaints = Vec::new();
+    for diagnostic in diagnostics.into_iter().filter(|diagnostic| diagnostic.severity == Severity::Error) {
+        let line = line_of(unit, &diagnostic);
+        let fitting = expected.iter().zip(&mut met);
+        let fitting = fitting.filter(|(it, _)| it.line.is_none_or(|own| own == line) && it.matches(&diagnostic.message));
+        if fitting.map(|(_, met)| *met = true).count() == 0 {
+            complaints.push(Diagnostic { message: format!("unexpected error: {}", diagnostic.message), ..diagnostic });
+        }
+    }
+    complaints.extend(expected.into_iter().zip(met).filter(|(_, met)| !met).map(|(unmet, _)| {
+        let message = format!("expected error \"{}\" was not produced", unmet.text);
+        Diagnostic::new(Severity::Error, "unmet-expectation", unmet.range, message)
+    }));
+    complaints
+}
+
+/// Turns the errors on a line for which one is announced into hints.
+///
+/// The wording need not match: the announced error may come from a pass, or from a verifier that is not ours.
+pub(super) fn soften_announced(unit: Unit<'_>, errors: &mut [Diagnostic]) {
+    if errors.is_empty() {
+        return;
+    }
+    let expected = expectations(unit);
+    let mut lines: Vec<_> = expected.iter().filter(|it| it.kind == "error").filter_map(|it| it.line).collect();
+    lines.sort_unstable();
+    for error in errors.iter_mut().filter(|error| !lines.is_empty() && lines.binary_search(&line_of(unit, error)).is_ok()) {
+        error.severity = Severity::Hint;
+        error.message.insert_str(0, "expected: ");
+    }
+}
+
+fn line_of(unit: Unit<'_>, diagnostic: &Diagnostic) -> usize {
+    unit.text.byte_to_line(unit.local(diagnostic.range.start))
+}
+
+fn pattern_of(text: &str) -> Option<Regex> {
+    let (mut pattern, mut rest) = (String::new(), text);
+    while let Some((literal, after)) = rest.split_once("{{") {
+        let (expression, after) = after.split_once("}}")?;
+        pattern += &format!("{}(?:{expression})", regex_lite::escape(literal));
+        rest = after;
+    }
+    Regex::new(&(pattern + &regex_lite::escape(rest))).ok()
+}

@@ -1,0 +1,144 @@
+//! One independent section of a document: its text, its IR and what the verifier found.
+
+use std::{borrow::Cow, ops::Range};
+
+use asm::{Edit, Environment, Program};
+use ir::{Module, Op};
+use ropey::RopeSlice;
+
+use crate::{Cancellation, Interrupted, catch, verification::Verdicts};
+
+/// What is known of a unit's text.
+pub struct Analysis {
+    pub(crate) program: Program,
+    pub(crate) verdicts: Verdicts,
+    /// Whether the text may hold `expected-*` comments. An edit never clears it.
+    pub(crate) may_have_expectations: bool,
+    /// The message of a panic while reading, after which the program is empty.
+    pub(crate) crash: Option<String>,
+}
+
+/// A view of a unit. Its own offsets, like those of its [`Program`], count from its start;
+/// [`Unit::place`] and [`Unit::local`] convert to and from those of the document.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub start: usize,
+    pub text: RopeSlice<'a>,
+    pub program: &'a Program,
+    pub(crate) analysis: &'a Analysis,
+    cancellation: Option<&'a Cancellation>,
+}
+
+impl Analysis {
+    /// Reads and verifies one unit.
+    pub fn read(text: &str, environment: Environment) -> Analysis {
+        let spare = environment.without_aliases();
+        let (mut program, crash) = match catch(|| Program::read(text, environment)) {
+            Ok(program) => (program, None),
+            Err(Interrupted::Panicked(message)) => (Program::read("", spare), Some(message)),
+            Err(Interrupted::Cancelled) => unreachable!("reading is never cancelled"),
+        };
+        if text.lines().next().is_some_and(|first| syntax::is_unit_marker(first) && first.contains("IR Dump")) {
+            program.mark_as_fragment();
+        }
+        let verdicts = Verdicts::of(program.module());
+        Analysis { program, verdicts, may_have_expectations: mentions_expectation(text), crash }
+    }
+
+    pub fn into_program(self) -> Program {
+        self.program
+    }
+
+    /// A view of this analysis of `text`, which starts at `start` of its document.
+    pub fn view<'a>(&'a self, start: usize, text: &'a str) -> Unit<'a> {
+        Unit::new(start, text.into(), self, None)
+    }
+
+    /// Follows an edit. `text` is the unit after it.
+    pub(crate) fn update(&mut self, text: RopeSlice<'_>, edit: &Edit<'_>) {
+        let change = self.crash.is_none().then(|| catch(|| self.program.update(text, edit)));
+        let Some(Ok(change)) = change else {
+            *self = Analysis::read(&Cow::from(text), self.program.environment().without_aliases());
+            return;
+        };
+        self.verdicts.update(self.program.module(), &change);
+        self.may_have_expectations |= mentions_expectation(edit.new_lines);
+    }
+}
+
+fn mentions_expectation(text: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), b"expected-").is_some()
+}
+
+impl<'a> Unit<'a> {
+    pub(crate) fn new(
+        start: usize,
+        text: RopeSlice<'a>,
+        analysis: &'a Analysis,
+        cancellation: Option<&'a Cancellation>,
+    ) -> Unit<'a> {
+        Unit { start, text, program: &analysis.program, analysis, cancellation }
+    }
+
+    pub fn module(self) -> &'a Module {
+        self.program.module()
+    }
+
+    /// The document's range for one of the unit's.
+    pub fn place(self, span: Range<usize>) -> Range<usize> {
+        self.start + span.start..self.start + span.end
+    }
+
+    /// The unit's offset for one of the document's, kept within the unit.
+    pub fn local(self, offset: usize) -> usize {
+        offset.saturating_sub(self.start).min(self.text.len_bytes())
+    }
+
+    /// The text of a span, which is cut to the unit and to whole characters.
+    pub fn slice(self, span: Range<usize>) -> Cow<'a, str> {
+        let at = |offset: usize| self.text.byte_to_char(offset.min(self.text.len_bytes()));
+        self.text.slice(at(span.start)..at(span.end.max(span.start))).into()
+    }
+
+    /// The line that holds `offset`, without its line feed.
+    pub fn line_span(self, offset: usize) -> Range<usize> {
+        let offset = offset.min(self.text.len_bytes());
+        asm::line_start(self.text, offset)..asm::line_end(self.text, offset)
+    }
+
+    /// An op's name as written, with its quotes in generic form.
+    pub fn op_name_span(self, op: Op<'_>) -> Option<Range<usize>> {
+        let start = self.program.op_name_start(op)?;
+        let rest = self.slice(start..(start + op.name().as_str().len() + 64).min(self.program.op_span(op)?.end));
+        let len = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.find('"').map_or(1, |end| end + 2),
+            None => rest.find(|c: char| !is_identifier_char(c)).unwrap_or(rest.len()),
+        };
+        Some(start..start + len)
+    }
+
+    /// The stretches of an op's text that lie outside its regions.
+    pub fn own_spans(self, op: Op<'_>) -> Vec<Range<usize>> {
+        let Some(span) = self.program.op_span(op) else { return Vec::new() };
+        let mut regions: Vec<_> = op.regions().filter_map(|region| self.program.region_span(region)).collect();
+        regions.sort_by_key(|region| region.start);
+        let starts = [span.start].into_iter().chain(regions.iter().map(|region| region.end));
+        let ends = regions.iter().map(|region| region.start).chain([span.end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|span| !span.is_empty()).collect()
+    }
+
+    /// Whether an op was read whole and verifies, so that it may be evaluated and rewritten.
+    pub fn is_valid(self, op: Op<'_>) -> bool {
+        op.is_whole() && self.analysis.verdicts.failure(op.key()).is_none()
+    }
+
+    /// Stops the query if an edit is waiting. Long loops call this.
+    pub fn check_cancelled(self) {
+        self.cancellation.inspect(|cancellation| cancellation.check());
+    }
+}
+
+/// Whether `c` may continue a bare identifier.
+pub(crate) fn is_identifier_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$')
+}

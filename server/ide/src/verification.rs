@@ -1,0 +1,169 @@
+//! The verifier's verdict on each op, and which ops an edit makes it look at again.
+
+use asm::Change;
+use ir::{Attr, AttrKind, Element, Failure, ItemId, Key, Module, Op, OpId, TypeKind};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use verify::Verifier;
+
+use crate::catch;
+
+#[derive(Default)]
+pub(crate) struct Verdicts {
+    failures: FxHashMap<Key<OpId>, Failure>,
+    /// The ops that refer to symbols. Some may have been erased since.
+    symbol_users: FxHashMap<ItemId, FxHashSet<OpId>>,
+}
+
+/// With fewer ops than this, starting threads costs more than it saves.
+const PARALLEL_OPS: usize = 2000;
+
+/// Checks that a pass left valid IR.
+pub fn verify_after_pass(module: &Module, pass: &str) -> Result<(), String> {
+    let verdicts = Verdicts::of(module);
+    let first = verdicts.failures().min_by_key(|&(op, _)| op);
+    first.map_or(Ok(()), |(_, failure)| Err(format!("the pass '{pass}' left invalid IR: {}", failure.message)))
+}
+
+impl Verdicts {
+    pub fn of(module: &Module) -> Verdicts {
+        let mut verdicts = Verdicts::default();
+        verdicts.verify_items(module, module.items().collect());
+        verdicts
+    }
+
+    pub fn failure(&self, op: Key<OpId>) -> Option<&Failure> {
+        self.failures.get(&op)
+    }
+
+    /// Each op that failed, in no meaningful order.
+    pub fn failures(&self) -> impl Iterator<Item = (Key<OpId>, &Failure)> {
+        self.failures.iter().map(|(&op, failure)| (op, failure))
+    }
+
+    pub fn update(&mut self, module: &Module, change: &Change) {
+        match change {
+            Change::Unit => *self = Verdicts::of(module),
+            Change::Body(item) => {
+                self.verify_items(module, vec![*item]);
+                self.verify_ops(module.item_root(*item).parent().into_iter().flat_map(Op::self_and_ancestors));
+            }
+            Change::Ops { item, inserted, touched, reaches_far } => {
+                let root = module.item_root(*item);
+                let inserted = inserted.iter().flat_map(|&op| root.with(op).walk().within_item());
+                let bodies = inserted.clone().flat_map(Op::regions).map(|region| region.key().item);
+                let mut items: Vec<_> = bodies.filter(|body| body != item).collect();
+                items.extend(reaches_far.then_some(*item));
+                self.verify_items(module, items);
+                self.forget_erased(module, *item);
+                let mut ops = affected(inserted.chain(touched.iter().map(|&op| root.with(op))));
+                if *reaches_far && *item == ItemId::OUTLINE {
+                    let users = self.symbol_users.iter().flat_map(|(&item, ops)| ops.iter().map(move |&id| Key { item, id }));
+                    ops.extend(users.map(|key| module.get(key)).filter(|op| !op.is_erased()));
+                }
+                self.verify_ops(ops.into_iter());
+            }
+        }
+    }
+
+    /// Replaces all verdicts on the ops of `items`.
+    fn verify_items(&mut self, module: &Module, items: Vec<ItemId>) {
+        if items.is_empty() {
+            return;
+        }
+        let replaced: FxHashSet<_> = items.iter().copied().collect();
+        self.failures.retain(|op, _| !replaced.contains(&op.item));
+        for item in &items {
+            self.symbol_users.remove(item);
+        }
+        if items.iter().map(|&item| module.item(item).live_ops()).sum::<usize>() < PARALLEL_OPS {
+            return self.verify_ops(items.iter().flat_map(|&item| module.item_root(item).walk().within_item()));
+        }
+        // A huge body is shared out too, in stretches of op ids.
+        let stretches = items.into_par_iter().flat_map(|item| {
+            let slots = module.item(item).op_slots();
+            (0..slots).into_par_iter().step_by(PARALLEL_OPS).map(move |start| (item, start..slots.min(start + PARALLEL_OPS)))
+        });
+        let parts = stretches.fold(
+            || (Verdicts::default(), Verifier::new()),
+            |(mut part, mut verifier), (item, ids)| {
+                let ops = ids.map(|id| module.get(Key { item, id: OpId::from_u32(id as u32) }));
+                ops.filter(|op| op.block().is_some() && !op.is_erased()).for_each(|op| part.verify(&mut verifier, op));
+                (part, verifier)
+            },
+        );
+        for part in parts.map(|(part, _)| part).collect::<Vec<_>>() {
+            self.failures.extend(part.failures);
+            for (item, users) in part.symbol_users {
+                self.symbol_users.entry(item).or_default().extend(users);
+            }
+        }
+    }
+
+    fn verify_ops<'a>(&mut self, ops: impl Iterator<Item = Op<'a>>) {
+        let mut verifier = Verifier::new();
+        for op in ops {
+            if !self.failures.is_empty() {
+                self.failures.remove(&op.key());
+            }
+            self.verify(&mut verifier, op);
+        }
+    }
+
+    fn verify(&mut self, verifier: &mut Verifier, op: Op<'_>) {
+        if op.attrs().iter().any(|(_, attr)| refers_to_symbol(attr, 3)) {
+            self.symbol_users.entry(op.key().item).or_default().insert(op.id());
+        }
+        // A verifier that panics could not judge the op, and what cannot be judged is accepted.
+        if let Ok(Err(failure)) = catch(|| verifier.op(op)) {
+            self.failures.insert(op.key(), failure);
+        }
+    }
+
+    fn forget_erased(&mut self, module: &Module, edited: ItemId) {
+        self.failures.retain(|&op, _| module.try_item(op.item).is_some() && !module.get(op).is_erased());
+        if edited == ItemId::OUTLINE {
+            self.symbol_users.retain(|&item, _| module.try_item(item).is_some());
+        }
+    }
+}
+
+/// The ops whose verdict may depend on `changed`.
+///
+/// Verifiers look at an op's terminators, at its parent, and at what defines its operands. They follow
+/// chains of definitions only for indices and shapes.
+fn affected<'a>(changed: impl Iterator<Item = Op<'a>>) -> FxHashSet<Op<'a>> {
+    let mut ops = FxHashSet::default();
+    let mut pending: Vec<_> = changed.collect();
+    while let Some(op) = pending.pop() {
+        if ops.insert(op) {
+            let is_followed = |ty: ir::Type| matches!(ty.kind(), TypeKind::Index | TypeKind::Dialect(_));
+            pending.extend(op.results().filter(|result| is_followed(result.ty())).flat_map(|result| result.users()));
+        }
+    }
+    for op in ops.iter().copied().collect::<Vec<_>>() {
+        // A terminator is checked against the operands of its parent.
+        let own_blocks = op.regions().filter(|region| region.key().item == op.key().item).flat_map(|region| region.blocks());
+        ops.extend(own_blocks.filter_map(|block| block.last_op()));
+        for ancestor in op.ancestors() {
+            if !ops.insert(ancestor) {
+                break;
+            }
+        }
+    }
+    ops
+}
+
+fn refers_to_symbol(attr: &Attr, depth: u32) -> bool {
+    match attr.kind() {
+        AttrKind::SymbolRef(_) => true,
+        AttrKind::Array(_) | AttrKind::Dictionary(_) | AttrKind::Dialect(_) if depth > 0 => {
+            let mut found = false;
+            attr.kind().for_each_child(|child| {
+                found = found || matches!(child, Element::Attr(child) if refers_to_symbol(child, depth - 1));
+            });
+            found
+        }
+        _ => false,
+    }
+}

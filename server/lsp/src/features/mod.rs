@@ -1,0 +1,3 @@
+//! One file a feature: each turns the protocol's parameters into offsets, and `ide`'s answer into the protocol's types.
+
+pub mod diagnostics;

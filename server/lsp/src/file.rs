@@ -1,0 +1,76 @@
+//! An open file, and the conversion between its byte offsets and the client's positions.
+
+use std::{ops::Range, sync::Mutex};
+
+use ide::{Diagnostic, Document};
+use tower_lsp::lsp_types::{self as lsp, Position, TextDocumentContentChangeEvent, Url};
+
+use crate::state::lock;
+
+pub(crate) struct File {
+    pub uri: Url,
+    pub version: i32,
+    pub document: Document,
+    pub encoding: Encoding,
+    /// Advice from an earlier version, shown until that of this version is ready, so that it does not flicker.
+    pub carried: Mutex<Vec<Diagnostic>>,
+}
+
+/// What a position's `character` counts.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+}
+
+impl File {
+    /// A position past the end of its line or of the text means that end.
+    pub fn offset(&self, position: Position) -> usize {
+        let text = self.document.text();
+        let Some(line) = text.get_line(position.line as usize) else { return text.len_bytes() };
+        let line_end = line.chars_at(line.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
+        let line = line.slice(..line.len_chars() - line_end);
+        let character = match self.encoding {
+            Encoding::Utf8 => line.byte_to_char(line.len_bytes().min(position.character as usize)),
+            Encoding::Utf16 => line.utf16_cu_to_char(line.len_utf16_cu().min(position.character as usize)),
+        };
+        text.line_to_byte(position.line as usize) + line.char_to_byte(character)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let text = self.document.text();
+        let end = text.byte_to_char(offset.min(text.len_bytes()));
+        let line = text.char_to_line(end);
+        let before = text.slice(text.line_to_char(line)..end);
+        let character = if self.encoding == Encoding::Utf8 { before.len_bytes() } else { before.len_utf16_cu() };
+        Position::new(line as u32, character as u32)
+    }
+
+    pub fn span(&self, range: lsp::Range) -> Range<usize> {
+        let (start, end) = (self.offset(range.start), self.offset(range.end));
+        start.min(end)..start.max(end)
+    }
+
+    pub fn range(&self, span: Range<usize>) -> lsp::Range {
+        lsp::Range::new(self.position(span.start), self.position(span.end))
+    }
+
+    pub fn location(&self, span: Range<usize>) -> lsp::Location {
+        lsp::Location::new(self.uri.clone(), self.range(span))
+    }
+
+    pub fn apply(&mut self, change: TextDocumentContentChangeEvent) {
+        let Some(span) = change.range.map(|range| self.span(range)) else {
+            lock(&self.carried).clear();
+            return self.document.set_text(&change.text);
+        };
+        let mut carried = lock(&self.carried);
+        carried.retain(|advice| advice.range.end < span.start || span.end < advice.range.start);
+        for advice in carried.iter_mut().filter(|advice| span.end < advice.range.start) {
+            let shift = |offset: usize| offset + change.text.len() - span.len();
+            advice.range = shift(advice.range.start)..shift(advice.range.end);
+        }
+        self.document.edit(span, &change.text);
+    }
+}

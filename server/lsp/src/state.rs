@@ -1,0 +1,121 @@
+//! What the server knows, and how queries get at it: one writer and many readers for each file.
+
+use std::sync::{
+    Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard,
+    atomic::{AtomicU64, Ordering},
+};
+
+use ide::{Cancellation, Interrupted};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tower_lsp::{
+    Client,
+    jsonrpc::{Error, Result},
+    lsp_types::{MessageType, Url},
+};
+
+use crate::{capabilities::Peer, file::File};
+
+pub(crate) struct State {
+    pub client: Client,
+    peer: OnceLock<Peer>,
+    files: Mutex<FxHashMap<Url, Arc<Open>>>,
+    /// The messages of the panics that the user has been told of.
+    reported: Mutex<FxHashSet<String>>,
+}
+
+/// A file that the client has open.
+pub(crate) struct Open {
+    file: RwLock<File>,
+    cancellation: Cancellation,
+    /// Counts the changes, so that work can tell that it is outdated without waiting for the lock.
+    revision: AtomicU64,
+}
+
+impl State {
+    pub fn new(client: Client) -> State {
+        State { client, peer: OnceLock::new(), files: Mutex::default(), reported: Mutex::default() }
+    }
+
+    /// What the client said of itself.
+    pub fn peer(&self) -> &Peer {
+        self.peer.get_or_init(Peer::default)
+    }
+
+    pub fn set_peer(&self, peer: Peer) {
+        self.peer.get_or_init(|| peer);
+    }
+
+    pub fn open(&self, file: File) -> Arc<Open> {
+        let (uri, cancellation) = (file.uri.clone(), file.document.cancellation().clone());
+        self.close(&uri);
+        let open = Arc::new(Open { file: RwLock::new(file), cancellation, revision: AtomicU64::new(0) });
+        lock(&self.files).insert(uri, open.clone());
+        open
+    }
+
+    pub fn close(&self, uri: &Url) {
+        if let Some(open) = lock(&self.files).remove(uri) {
+            open.outdate();
+            tokio::task::spawn_blocking(move || drop(open));
+        }
+    }
+
+    pub fn file(&self, uri: &Url) -> Option<Arc<Open>> {
+        lock(&self.files).get(uri).cloned()
+    }
+
+    /// Runs a query on a worker, against the file as it is now. An unopened file has no answer.
+    pub async fn query<T: Send + 'static>(
+        self: &Arc<Self>,
+        uri: &Url,
+        query: impl FnOnce(&File, &Peer) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(open) = self.file(uri) else { return Ok(None) };
+        let (revision, state) = (open.revision(), self.clone());
+        let work = tokio::task::spawn_blocking(move || {
+            let file = open.read();
+            if open.revision() != revision {
+                return Err(Interrupted::Cancelled);
+            }
+            ide::catch(|| query(&file, state.peer()))
+        });
+        work.await.map_err(|_| Error::internal_error())?.map_err(|interrupted| self.interrupted(interrupted))
+    }
+
+    /// The error for a query that gave no answer. The user hears of each bug once.
+    pub fn interrupted(&self, interrupted: Interrupted) -> Error {
+        let Interrupted::Panicked(message) = interrupted else { return Error::content_modified() };
+        if lock(&self.reported).insert(message.clone()) {
+            let (client, text) = (self.client.clone(), format!("mlir-analyzer met a bug and goes on: {message}"));
+            tokio::spawn(async move { client.show_message(MessageType::ERROR, text).await });
+        }
+        Error { message: message.into(), ..Error::internal_error() }
+    }
+}
+
+impl Open {
+    pub fn read(&self) -> RwLockReadGuard<'_, File> {
+        self.file.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision.load(Ordering::Relaxed)
+    }
+
+    /// Stops the running queries, and then changes the file.
+    pub fn write(&self, change: impl FnOnce(&mut File)) {
+        self.outdate();
+        let mut file = self.file.write().unwrap_or_else(PoisonError::into_inner);
+        self.cancellation.set(false);
+        change(&mut file);
+    }
+
+    fn outdate(&self) {
+        self.revision.fetch_add(1, Ordering::Relaxed);
+        self.cancellation.set(true);
+    }
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
