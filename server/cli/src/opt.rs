@@ -2,7 +2,7 @@
 
 use std::{ffi::OsString, io::Write, ops::Range, path::PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use asm::{Environment, PrintOptions};
 use clap::CommandFactory;
 use ide::{Analysis, Diagnostic, Registry, Severity};
@@ -58,7 +58,9 @@ pub fn take_pass_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<String>)
         let flag = argument.to_str().and_then(|text| text.strip_prefix("--").or(text.strip_prefix('-')));
         match flag.map(|flag| (flag, flag.split('=').next().unwrap_or(flag))) {
             Some((flag, name)) if own.contains(&name) => kept.push(format!("--{flag}").into()),
-            Some((flag, name)) if name.len() > 1 && !flag.starts_with("I/") && !flag.starts_with("I.") => passes.push(flag.to_owned()),
+            Some((flag, name)) if name.len() > 1 && !flag.starts_with("I/") && !flag.starts_with("I.") => {
+                passes.push(flag.to_owned())
+            }
             _ => kept.push(argument),
         }
     }
@@ -69,13 +71,15 @@ pub fn run(arguments: &Arguments, passes: &[String]) -> Result<u8> {
     let pipeline = pipeline(arguments, passes)?;
     let input = Input::of(arguments.input.as_deref());
     let (name, text) = (input.name(), input.read()?);
-    let sections = if arguments.split_input_file { syntax::units(&text) } else { std::iter::once(0..text.len()).collect() };
+    let sections =
+        if arguments.split_input_file { syntax::units(&text) } else { std::iter::once(0..text.len()).collect() };
     let (mut outputs, mut complaints) = (Vec::new(), Vec::new());
     for section in sections {
         let job = Section { arguments, name: &name, text: &text, span: section };
         outputs.push(job.run(&pipeline, &mut complaints)?);
     }
-    anstream::stderr().write_all(report::render(Format::Full, &name, &text, &ide::cut(complaints.clone())).as_bytes())?;
+    anstream::stderr()
+        .write_all(report::render(Format::Full, &name, &text, &ide::cut(complaints.clone())).as_bytes())?;
     let failed = complaints.iter().any(|complaint| complaint.severity == Severity::Error);
     let write_to = |out: &mut dyn Write| {
         let parts = outputs.iter().flat_map(|output| ["// -----\n", output]).skip(1);
@@ -136,9 +140,8 @@ impl Section<'_> {
             generic: arguments.mlir_print_op_generic,
             local_scope: arguments.mlir_print_local_scope,
             debug_info: arguments.mlir_print_debuginfo,
-            ..PrintOptions::default()
         };
-        let printed = asm::print_module(&module, &options).map_err(|failure| anyhow!("{}", failure.message))?;
+        let printed = asm::print_module(&module, &options);
         if span.end == text.len() {
             // Freeing a huge module takes long, and the process is about to end.
             std::mem::forget(module);

@@ -8,7 +8,8 @@ mod verification;
 
 pub use cancellation::{Cancellation, Interrupted, catch};
 pub use diagnostics::{
-    Diagnostic, Expectation, MAX_DIAGNOSTICS, Related, Severity, cut, expectations, verify_expectations,
+    Diagnostic, Expectation, MAX_DIAGNOSTICS, Related, SIMPLIFIABLE, Severity, UNUSED, cut, expectations,
+    verify_expectations,
 };
 pub use document::{Document, map_units};
 pub use ir::STACK_SIZE;

@@ -127,6 +127,16 @@ impl<'a> Unit<'a> {
         starts.zip(ends).map(|(start, end)| start..end).filter(|span| !span.is_empty()).collect()
     }
 
+    /// The written ops that start in `span`, in source order.
+    pub fn ops_starting_in(self, span: Range<usize>) -> impl Iterator<Item = Op<'a>> {
+        let first = self.program.op_before(span.start).unwrap_or_else(|| self.module().root());
+        let starts = first.walk_onwards().filter_map(move |op| Some((op, self.program.op_span(op)?.start)));
+        starts
+            .take_while(move |&(_, start)| start < span.end)
+            .filter(move |&(_, start)| start >= span.start)
+            .map(|(op, _)| op)
+    }
+
     /// Whether an op was read whole and verifies, so that it may be evaluated and rewritten.
     pub fn is_valid(self, op: Op<'_>) -> bool {
         op.is_whole() && self.analysis.verdicts.failure(op.key()).is_none()

@@ -58,7 +58,8 @@ impl Verdicts {
                 self.forget_erased(module, *item);
                 let mut ops = affected(inserted.chain(touched.iter().map(|&op| root.with(op))));
                 if *reaches_far && *item == ItemId::OUTLINE {
-                    let users = self.symbol_users.iter().flat_map(|(&item, ops)| ops.iter().map(move |&id| Key { item, id }));
+                    let users =
+                        self.symbol_users.iter().flat_map(|(&item, ops)| ops.iter().map(move |&id| Key { item, id }));
                     ops.extend(users.map(|key| module.get(key)).filter(|op| !op.is_erased()));
                 }
                 self.verify_ops(ops.into_iter());
@@ -82,7 +83,10 @@ impl Verdicts {
         // A huge body is shared out too, in stretches of op ids.
         let stretches = items.into_par_iter().flat_map(|item| {
             let slots = module.item(item).op_slots();
-            (0..slots).into_par_iter().step_by(PARALLEL_OPS).map(move |start| (item, start..slots.min(start + PARALLEL_OPS)))
+            (0..slots)
+                .into_par_iter()
+                .step_by(PARALLEL_OPS)
+                .map(move |start| (item, start..slots.min(start + PARALLEL_OPS)))
         });
         let parts = stretches.fold(
             || (Verdicts::default(), Verifier::new()),
@@ -143,7 +147,8 @@ fn affected<'a>(changed: impl Iterator<Item = Op<'a>>) -> FxHashSet<Op<'a>> {
     }
     for op in ops.iter().copied().collect::<Vec<_>>() {
         // A terminator is checked against the operands of its parent.
-        let own_blocks = op.regions().filter(|region| region.key().item == op.key().item).flat_map(|region| region.blocks());
+        let own_blocks =
+            op.regions().filter(|region| region.key().item == op.key().item).flat_map(|region| region.blocks());
         ops.extend(own_blocks.filter_map(|block| block.last_op()));
         for ancestor in op.ancestors() {
             if !ops.insert(ancestor) {

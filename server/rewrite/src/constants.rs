@@ -23,6 +23,12 @@ impl Constants {
         }
     }
 
+    /// Never folds `ops`, which may be invalid.
+    pub fn skipping(mut self, ops: impl IntoIterator<Item = Key<OpId>>) -> Constants {
+        self.visited.extend(ops);
+        self
+    }
+
     /// The constant that a value always has.
     pub fn value(&mut self, value: Value<'_>) -> Option<Attr> {
         self.evaluate(value.defining_op()?);

@@ -41,7 +41,9 @@ pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
     });
     let mut errors: Vec<_> = read.chain(crashed).collect();
     errors.extend(verified.map(|(op, failure)| locate(unit, module.get(op), failure)));
-    errors.sort_by(|a, b| (a.span.start, a.span.end, &a.failure.message).cmp(&(b.span.start, b.span.end, &b.failure.message)));
+    errors.sort_by(|a, b| {
+        (a.span.start, a.span.end, &a.failure.message).cmp(&(b.span.start, b.span.end, &b.failure.message))
+    });
     errors.dedup_by(|a, b| a.span == b.span && a.failure.message == b.failure.message);
     errors
 }
@@ -53,8 +55,12 @@ impl Error<'_> {
             end if end < message.len() => format!("{}… (cut)", &message[..end]),
             _ => message.clone(),
         };
-        let related = self.related.iter().map(|(span, message)| Related { range: unit.place(span.clone()), message: message.to_string() });
-        let diagnostic = Diagnostic::new(Severity::Error, self.failure.code.name(), unit.place(self.span.clone()), message);
+        let related = self
+            .related
+            .iter()
+            .map(|(span, message)| Related { range: unit.place(span.clone()), message: message.to_string() });
+        let diagnostic =
+            Diagnostic::new(Severity::Error, self.failure.code.name(), unit.place(self.span.clone()), message);
         Diagnostic { related: related.collect(), ..diagnostic }
     }
 }
@@ -121,7 +127,8 @@ fn find_tokens(unit: Unit<'_>, op: Op<'_>, token: &str) -> Vec<Range<usize>> {
         let text = unit.slice(span);
         let is_joined = |c: char| is_identifier_char(c) || matches!(c, '%' | '@' | '^' | '#' | '!');
         let alone = text.match_indices(token).map(|(at, _)| at);
-        let alone = alone.filter(|&at| !text[..at].ends_with(is_joined) && !text[at + token.len()..].starts_with(is_joined));
+        let alone =
+            alone.filter(|&at| !text[..at].ends_with(is_joined) && !text[at + token.len()..].starts_with(is_joined));
         found.extend(alone.map(|at| start + at..start + at + token.len()));
     }
     found
@@ -140,7 +147,11 @@ fn visible(unit: Unit<'_>, span: Range<usize>) -> Range<usize> {
         0 | 1 => {
             let first = line.chars().next().map_or(0, char::len_utf8);
             let is_word = line.starts_with(|c| is_identifier_char(c) || matches!(c, '%' | '@' | '^' | '#' | '!'));
-            if is_word { line[first..].find(|c| !is_identifier_char(c)).map_or(line.len(), |end| first + end) } else { first }
+            if is_word {
+                line[first..].find(|c| !is_identifier_char(c)).map_or(line.len(), |end| first + end)
+            } else {
+                first
+            }
         }
         len => line.floor_char_boundary(len),
     };

@@ -29,7 +29,8 @@ impl Expectation {
 /// The expectations of a unit, in source order.
 pub fn expectations(unit: Unit<'_>) -> Vec<Expectation> {
     static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"expected-(error|note|remark|warning)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$";
+        let pattern =
+            r"expected-(error|note|remark|warning)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$";
         Regex::new(pattern).expect("the pattern is valid")
     });
     if !unit.analysis.may_have_expectations {
@@ -78,7 +79,8 @@ pub fn verify_expectations(unit: Unit<'_>, diagnostics: Vec<Diagnostic>) -> Vec<
     for diagnostic in diagnostics.into_iter().filter(|diagnostic| diagnostic.severity == Severity::Error) {
         let line = line_of(unit, &diagnostic);
         let fitting = expected.iter().zip(&mut met);
-        let fitting = fitting.filter(|(it, _)| it.line.is_none_or(|own| own == line) && it.matches(&diagnostic.message));
+        let fitting =
+            fitting.filter(|(it, _)| it.line.is_none_or(|own| own == line) && it.matches(&diagnostic.message));
         if fitting.map(|(_, met)| *met = true).count() == 0 {
             complaints.push(Diagnostic { message: format!("unexpected error: {}", diagnostic.message), ..diagnostic });
         }
@@ -100,7 +102,9 @@ pub(super) fn soften_announced(unit: Unit<'_>, errors: &mut [Diagnostic]) {
     let expected = expectations(unit);
     let mut lines: Vec<_> = expected.iter().filter(|it| it.kind == "error").filter_map(|it| it.line).collect();
     lines.sort_unstable();
-    for error in errors.iter_mut().filter(|error| !lines.is_empty() && lines.binary_search(&line_of(unit, error)).is_ok()) {
+    for error in
+        errors.iter_mut().filter(|error| !lines.is_empty() && lines.binary_search(&line_of(unit, error)).is_ok())
+    {
         error.severity = Severity::Hint;
         error.message.insert_str(0, "expected: ");
     }

@@ -1,12 +1,14 @@
 //! What a user is told about a text.
 
+mod advice;
 mod errors;
 mod expectations;
 
 use std::ops::Range;
 
-pub use self::expectations::{Expectation, expectations, verify_expectations};
+pub use self::advice::{SIMPLIFIABLE, UNUSED};
 pub(crate) use self::errors::{Error, errors};
+pub use self::expectations::{Expectation, expectations, verify_expectations};
 use crate::{Document, Unit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -143,9 +143,22 @@ impl<'a> Op<'a> {
     pub fn walk(self) -> Walk<'a> {
         Walk { pending: vec![self], only: Some(self), enters_bodies: true }
     }
+
+    /// This op and all that come after it in the module, each before its contents.
+    pub fn walk_onwards(self) -> Walk<'a> {
+        let mut pending = vec![self];
+        for op in self.self_and_ancestors() {
+            pending.extend(op.next().filter(|_| op != self));
+            let blocks = op.parent().into_iter().flat_map(Op::regions).flat_map(Region::blocks);
+            pending.extend(blocks.skip_while(|&block| Some(block) != op.block()).skip(1).filter_map(Block::first_op));
+        }
+        pending.reverse();
+        Walk { pending, only: None, enters_bodies: true }
+    }
 }
 
 /// Ops in source order, each before its contents.
+#[derive(Clone)]
 pub struct Walk<'a> {
     /// The next op of each block that is being, or is still to be, walked.
     pending: Vec<Op<'a>>,
