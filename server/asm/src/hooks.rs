@@ -11,6 +11,7 @@ use crate::{Environment, Parser};
 /// Hand-written syntax, by the name of what it belongs to.
 #[derive(Default)]
 pub struct Hooks {
+    pub(crate) ops: crate::format::OpHooks,
     pub(crate) parametric: ParametricHooks,
 }
 

@@ -7,7 +7,12 @@ mod parse;
 mod print;
 mod read;
 
+pub use format::{Arguments, Parsed, can_parse, has_custom_form};
 pub use hooks::Hooks;
 pub use parse::{Alias, Delimiter, Environment, Parse, Parser, TypeList};
+pub use print::op::{NameHints, Naming, OpPrinter, Piece, PrintOptions, RegionStyle, SOURCE_TEXT, print_module};
 pub use print::{HeldAliases, Printed, Printer, attr_text, separated};
-pub use read::{Argument, Change, Edit, Entity, MAX_UNIT_SIZE, OpParser, OpState, Operand, PROPERTIES, Problem, Program, Successor, ValueName, line_end, line_start};
+pub use read::{
+    Argument, Change, Edit, Entity, MAX_UNIT_SIZE, OpParser, OpState, Operand, PROPERTIES, Problem, Program, Successor,
+    ValueName, line_end, line_start,
+};

@@ -21,7 +21,11 @@ pub(super) enum Piece {
     Struct(Vec<(Parameter, Option<Custom>)>),
     Custom(Custom),
     /// An optional group, which is there if any of the parameters at `anchors` is.
-    Group { then: Format, otherwise: Format, anchors: Vec<usize> },
+    Group {
+        then: Format,
+        otherwise: Format,
+        anchors: Vec<usize>,
+    },
 }
 
 pub(super) struct Custom {
@@ -190,7 +194,11 @@ impl Compiler {
         self.expect("(")?;
         let mut arguments = Vec::new();
         while !self.eat(")") {
-            arguments.push(if self.eat("\"") { self.until('"').map(|_| None)? } else { Some(self.wrapped_variable("ref")?.0) });
+            arguments.push(if self.eat("\"") {
+                self.until('"').map(|_| None)?
+            } else {
+                Some(self.wrapped_variable("ref")?.0)
+            });
             self.eat(",");
         }
         Some(Custom { parse, print, arguments })

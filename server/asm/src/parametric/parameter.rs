@@ -104,7 +104,9 @@ fn parse(parser: &mut Parser<'_>, kind: &ParameterKind) -> Parse<Attr> {
             Attr::integer(value, ty)
         }
         ParameterKind::Float => Attr::float(parser.float(FloatKind::F64)?),
-        ParameterKind::String => Attr::string(parser.optional_bytes()?.ok_or_else(|| parser.error_here("expected string"))?),
+        ParameterKind::String => {
+            Attr::string(parser.optional_bytes()?.ok_or_else(|| parser.error_here("expected string"))?)
+        }
         ParameterKind::Enum(def) => Attr::i64(parser.enum_keywords(def)? as i64),
         ParameterKind::AffineMap => Attr::affine_map(parser.affine_map()?),
         ParameterKind::Type(class) => Attr::of_type(parser.type_of_class(class)?),
@@ -123,15 +125,23 @@ fn print(printer: &mut Printer, kind: &ParameterKind, value: &Attr, is_qualified
     let number = value.as_i64().unwrap_or_default();
     match kind {
         ParameterKind::Integer { signed: false, .. } => printer.integer(number as u64),
-        ParameterKind::Integer { .. } | ParameterKind::BigInteger | ParameterKind::Float => printer.attr_without_type(value),
+        ParameterKind::Integer { .. } | ParameterKind::BigInteger | ParameterKind::Float => {
+            printer.attr_without_type(value)
+        }
         ParameterKind::Enum(def) => printer.enum_keywords(def, number as u64),
         ParameterKind::AffineMap => printer.list(value.as_affine_map(), |printer, map| write!(printer, "{map}")),
-        ParameterKind::Type(Class::Defined(_)) if !is_qualified => printer.list(value.as_type(), Printer::stripped_type),
-        ParameterKind::Attr(class) if !is_qualified && (matches!(class, Class::Defined(_)) || dense_array_element(class).is_some()) => {
+        ParameterKind::Type(Class::Defined(_)) if !is_qualified => {
+            printer.list(value.as_type(), Printer::stripped_type)
+        }
+        ParameterKind::Attr(class)
+            if !is_qualified && (matches!(class, Class::Defined(_)) || dense_array_element(class).is_some()) =>
+        {
             printer.stripped_attr(value);
         }
         ParameterKind::List(element) => {
-            printer.list(value.as_array().unwrap_or_default(), |printer, value| print(printer, element, value, is_qualified));
+            printer.list(value.as_array().unwrap_or_default(), |printer, value| {
+                print(printer, element, value, is_qualified)
+            });
         }
         _ => printer.attr(value),
     }

@@ -16,7 +16,12 @@ struct Reader<'p, 'a> {
 pub(super) fn parameters(parser: &mut Parser<'_>, def: &ParametricDef, format: &[Piece]) -> Parse<Attrs> {
     let mut reader = Reader { parser, values: vec![None; def.parameters.len()] };
     reader.pieces(format)?;
-    Ok(def.parameters.iter().zip(reader.values).filter_map(|(parameter, value)| Some((parameter.name, value?))).collect())
+    Ok(def
+        .parameters
+        .iter()
+        .zip(reader.values)
+        .filter_map(|(parameter, value)| Some((parameter.name, value?)))
+        .collect())
 }
 
 impl Reader<'_, '_> {

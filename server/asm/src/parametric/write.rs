@@ -19,7 +19,8 @@ pub(super) fn pieces(printer: &mut Printer, def: &ParametricDef, instance: &Para
                 }
             }
             Piece::List(parameters) => {
-                let shown = parameters.iter().filter_map(|parameter| Some((parameter, shown(instance, parameter.def)?)));
+                let shown =
+                    parameters.iter().filter_map(|parameter| Some((parameter, shown(instance, parameter.def)?)));
                 printer.list(shown, |printer, (parameter, value)| parameter.print(printer, value));
             }
             Piece::Struct(fields) => {

@@ -64,14 +64,17 @@ impl<'a> Parser<'a> {
 
     /// Reads one expression over SSA values, as a map with one result. See [`Parser::affine_map_of_values`].
     pub fn affine_expr_of_values(&mut self) -> Parse<(AffineMap, Vec<usize>)> {
-        self.over_values(|parser, scope| parser.sum(scope).map(|expr| AffineMap::new(scope.dims, scope.symbols, [expr])))
+        self.over_values(|parser, scope| {
+            parser.sum(scope).map(|expr| AffineMap::new(scope.dims, scope.symbols, [expr]))
+        })
     }
 
     pub(super) fn affine_attr(&mut self) -> Parse<Attr> {
         let is_map = self.keyword()? == "affine_map";
         let what = if is_map { "affine map" } else { "integer set" };
         self.expect_or("<", format_args!("expected '<' in {what}"))?;
-        let kind = if is_map { AttrKind::AffineMap(self.affine_map()?) } else { AttrKind::IntegerSet(self.integer_set()?) };
+        let kind =
+            if is_map { AttrKind::AffineMap(self.affine_map()?) } else { AttrKind::IntegerSet(self.integer_set()?) };
         self.expect_or(">", format_args!("expected '>' in {what}"))?;
         Ok(Attr::new(kind))
     }
@@ -89,7 +92,8 @@ impl<'a> Parser<'a> {
 
     fn map_or_set(&mut self) -> Parse<Attr> {
         let scope = &mut Scope::default();
-        Delimiter::Paren.each(self, " in dimensional identifier list", |parser| parser.declare(scope, AffineInput::Dim))?;
+        Delimiter::Paren
+            .each(self, " in dimensional identifier list", |parser| parser.declare(scope, AffineInput::Dim))?;
         Delimiter::OptionalSquare.each(self, " in symbol list", |parser| parser.declare(scope, AffineInput::Symbol))?;
         if self.eat("->") {
             return self.map_results(scope, Delimiter::Paren, " in affine map range").map(Attr::affine_map);
@@ -123,7 +127,8 @@ impl<'a> Parser<'a> {
 
     fn constraint(&mut self, scope: &mut Scope<'a>) -> Parse<AffineConstraint> {
         let lhs = self.sum(scope)?;
-        let Some(relation) = [">", "<", "="].into_iter().find(|relation| self.eat(relation)).filter(|_| self.eat("=")) else {
+        let Some(relation) = [">", "<", "="].into_iter().find(|relation| self.eat(relation)).filter(|_| self.eat("="))
+        else {
             return Err(self.unexpected("expected '== affine-expr' or '>= affine-expr' at end of affine constraint"));
         };
         let rhs = self.sum(scope)?;
@@ -160,7 +165,8 @@ impl<'a> Parser<'a> {
 
     fn bounded(&self, expr: AffineExpr) -> Parse<AffineExpr> {
         if expr.size() > AffineExpr::MAX_SIZE {
-            let message = format_args!("affine expression has more than the limit of {} operators", AffineExpr::MAX_SIZE);
+            let message =
+                format_args!("affine expression has more than the limit of {} operators", AffineExpr::MAX_SIZE);
             return Err(self.wrong_token(message).code(Code::Limit));
         }
         Ok(expr)
@@ -174,7 +180,8 @@ impl<'a> Parser<'a> {
             return self.expect_or(")", "expected ')' at end of SSA symbol").map(|()| symbol);
         }
         if let Some(name) = self.peek_keyword() {
-            let expr = scope.names.get(name).cloned().ok_or_else(|| self.wrong_token("use of undeclared identifier"))?;
+            let expr =
+                scope.names.get(name).cloned().ok_or_else(|| self.wrong_token("use of undeclared identifier"))?;
             self.skip_token();
             return Ok(expr);
         }

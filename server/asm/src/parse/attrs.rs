@@ -41,7 +41,17 @@ impl Parser<'_> {
             || self.at_number()
             || matches!(
                 self.peek_keyword(),
-                Some("affine_map" | "affine_set" | "dense" | "dense_resource" | "false" | "loc" | "sparse" | "true" | "unit")
+                Some(
+                    "affine_map"
+                        | "affine_set"
+                        | "dense"
+                        | "dense_resource"
+                        | "false"
+                        | "loc"
+                        | "sparse"
+                        | "true"
+                        | "unit"
+                )
             )
             || self.at_type()
     }
@@ -64,7 +74,8 @@ impl Parser<'_> {
         let mut many_names = FxHashSet::default();
         Delimiter::Braces.each(self, " in attribute dictionary", |parser| {
             let start = parser.position;
-            let name = parser.optional_keyword_or_string()?.ok_or_else(|| parser.wrong_token("expected attribute name"))?;
+            let name =
+                parser.optional_keyword_or_string()?.ok_or_else(|| parser.wrong_token("expected attribute name"))?;
             if name.is_empty() {
                 return Err(Failure::syntax(parser.span_from(start), "expected valid attribute name"));
             }

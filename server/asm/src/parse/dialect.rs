@@ -73,7 +73,8 @@ impl<'a> Parser<'a> {
         };
         match (given, attr.ty()) {
             (Some(given), Some(own)) if given != own && !given.is_unknown() => {
-                let message = format_args!("attribute type different than expected: expected '{given}', but got '{own}'");
+                let message =
+                    format_args!("attribute type different than expected: expected '{given}', but got '{own}'");
                 Err(Failure::syntax(self.span_from(start), message).code(Code::InvalidAttribute))
             }
             _ => Ok(attr),
@@ -179,7 +180,8 @@ impl<'a> Parser<'a> {
                     None
                 }
                 b'"' => {
-                    offset = self.string_end(offset).map_err(|(end, message)| Failure::syntax(offset..end, message))? - 1;
+                    offset =
+                        self.string_end(offset).map_err(|(end, message)| Failure::syntax(offset..end, message))? - 1;
                     None
                 }
                 b'>' => Some(b'<'),
@@ -193,7 +195,8 @@ impl<'a> Parser<'a> {
             if let Some(partner) = closes {
                 let innermost = open.pop().unwrap_or(b'<');
                 if innermost != partner {
-                    let message = format_args!("unbalanced '{}' character in pretty dialect name", char::from(innermost));
+                    let message =
+                        format_args!("unbalanced '{}' character in pretty dialect name", char::from(innermost));
                     return Err(Failure::syntax(start..self.text.ceil_char_boundary(start + 1), message));
                 }
             }
@@ -209,7 +212,8 @@ fn as_type(value: &Attr) -> Type {
 }
 
 fn opaque(sort: Sort, dialect: &str, body: &str, ty: Option<Type>) -> Attr {
-    let text = if parametric::has_pretty_form(body) { format!("{dialect}.{body}") } else { format!("{dialect}<{body}>") };
+    let text =
+        if parametric::has_pretty_form(body) { format!("{dialect}.{body}") } else { format!("{dialect}<{body}>") };
     match sort {
         Sort::Type => Attr::of_type(Type::new(TypeKind::Opaque(text.into()))),
         Sort::Attr => Attr::new(AttrKind::Opaque(text.into(), ty.filter(|&ty| ty != Type::none()))),

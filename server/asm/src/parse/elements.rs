@@ -42,7 +42,10 @@ impl Parser<'_> {
         let start = self.position;
         let element = self.ty()?;
         let Some(width) = element.width() else {
-            return Err(invalid(self.span_from(start), format_args!("expected integer or float type, got: '{element}'")));
+            return Err(invalid(
+                self.span_from(start),
+                format_args!("expected integer or float type, got: '{element}'"),
+            ));
         };
         if width % 8 != 0 && width != 1 {
             return Err(invalid(self.span_from(start), "element type bitwidth must be a multiple of 8"));
@@ -50,7 +53,8 @@ impl Parser<'_> {
         let mut bytes = Vec::new();
         if !self.eat(">") {
             self.expect_or(":", "expected ':' after dense array type")?;
-            Delimiter::None.each(self, "", |parser| parser.array_scalar(element).map(|bits| bits.write_le_bytes(&mut bytes)))?;
+            Delimiter::None
+                .each(self, "", |parser| parser.array_scalar(element).map(|bits| bits.write_le_bytes(&mut bytes)))?;
             self.expect_or(">", "expected '>' to close an array attribute")?;
         }
         Ok(Attr::new(AttrKind::DenseArray(element, Dense::array_from_bytes(width, bytes))))
@@ -121,7 +125,8 @@ impl Parser<'_> {
         let shape = ty.shape().unwrap_or_default();
         let count = i64::from(outlines.is_some());
         let (indices, values) = outlines.unwrap_or_default();
-        let index_shape = if indices.shape.is_empty() { vec![count, shape.len() as i64] } else { indices.shape.clone() };
+        let index_shape =
+            if indices.shape.is_empty() { vec![count, shape.len() as i64] } else { indices.shape.clone() };
         let value_shape = if values.shape.is_empty() { &index_shape[..1] } else { &values.shape };
         let indices = self.elements(keyword.clone(), &indices, Type::tensor(&index_shape, Type::int(64)))?;
         let values = self.elements(keyword.clone(), &values, Type::tensor(value_shape, ty.element_or_self()))?;
@@ -162,7 +167,9 @@ impl Parser<'_> {
                 if size == 0 {
                     shape = inner;
                 } else if inner.len() != shape.len() || !inner.iter().eq(&shape) {
-                    return Err(parser.unexpected("tensor literal is invalid; ranks are not consistent between elements"));
+                    return Err(
+                        parser.unexpected("tensor literal is invalid; ranks are not consistent between elements")
+                    );
                 }
                 size += 1;
                 Ok(())
@@ -196,13 +203,18 @@ impl Parser<'_> {
         let (scalar, parts) = element.complex_element().map_or((element, 1), |part| (part, 2));
         let (Some(shape), false) = (ty.shape(), ty.is_opaque()) else {
             // A dialect's own shaped type gives its elements a meaning that is not known here.
-            return Ok(Attr::new(AttrKind::DenseStrings(ty, [self.text[outline.span.clone()].as_bytes().into()].into())));
+            return Ok(Attr::new(AttrKind::DenseStrings(
+                ty,
+                [self.text[outline.span.clone()].as_bytes().into()].into(),
+            )));
         };
         if let (Some(string), Some(width)) = (outline.lone_string.clone(), scalar.storage_width()) {
             let bytes = decode_hex(&self.text.as_bytes()[string]);
-            let bytes = bytes.ok_or_else(|| invalid(keyword.clone(), "expected string containing hex digits starting with `0x`"))?;
-            let bytes = hex_elements(bytes, ty, width, parts)
-                .ok_or_else(|| invalid(keyword, format_args!("elements hex data size is invalid for provided type: '{ty}'")))?;
+            let bytes = bytes
+                .ok_or_else(|| invalid(keyword.clone(), "expected string containing hex digits starting with `0x`"))?;
+            let bytes = hex_elements(bytes, ty, width, parts).ok_or_else(|| {
+                invalid(keyword, format_args!("elements hex data size is invalid for provided type: '{ty}'"))
+            })?;
             return Ok(Attr::dense(ty, Dense::from_bytes(width, parts, bytes)));
         }
         check_outline(outline, ty, shape, parts).map_err(|message| invalid(keyword.clone(), message))?;
@@ -241,9 +253,9 @@ impl Parser<'_> {
                 (Some(number), Some(kind)) => number.to_float(kind)?.bitcast(),
                 (Some(number), None) => integer_element(number, scalar)?,
                 (None, Some(_)) => return Err(self.unexpected("expected floating point literal")),
-                (None, None) => {
-                    self.bool_scalar(scalar)?.ok_or_else(|| self.unexpected("integer constant out of range for type"))?
-                }
+                (None, None) => self
+                    .bool_scalar(scalar)?
+                    .ok_or_else(|| self.unexpected("integer constant out of range for type"))?,
             };
             bits.write_le_bytes(&mut bytes);
         }
@@ -306,7 +318,8 @@ fn hex_elements(mut bytes: Vec<u8>, ty: Type, width: u32, parts: usize) -> Optio
     if width == 1 && parts == 1 {
         return match bytes[..] {
             [byte @ (0 | 0xff)] => Some(vec![byte & 1]),
-            _ => (bytes.len() == count.div_ceil(8)).then(|| (0..count).map(|bit| bytes[bit / 8] >> (bit % 8) & 1).collect()),
+            _ => (bytes.len() == count.div_ceil(8))
+                .then(|| (0..count).map(|bit| bytes[bit / 8] >> (bit % 8) & 1).collect()),
         };
     }
     let size = Dense::scalar_size(width);

@@ -49,7 +49,9 @@ impl Parser<'_> {
             _ => return Err(self.unexpected("expected an alias definition")),
         };
         if self.visible_alias(token).is_some() {
-            return Err(self.unexpected(format_args!("redefinition of {kind} alias id '{name}'")).code(Code::Redefinition));
+            return Err(self
+                .unexpected(format_args!("redefinition of {kind} alias id '{name}'"))
+                .code(Code::Redefinition));
         }
         if name.contains('.') {
             return Err(self.unexpected(format_args!("{kind} names with a '.' are reserved for dialect-defined names")));
@@ -75,7 +77,8 @@ impl Parser<'_> {
         self.advance_to(span.end);
         value.ok_or_else(|| {
             let known = self.environment.aliases.keys().filter(|known| known[..].get(..1) == name.get(..1));
-            let mut known: Vec<_> = known.take(1000).filter(|known| &known[..] != name).map(|known| known.to_string()).collect();
+            let mut known: Vec<_> =
+                known.take(1000).filter(|known| &known[..] != name).map(|known| known.to_string()).collect();
             known.sort();
             Failure::syntax(span, format_args!("undefined symbol alias id '{}'", &name[1..]))
                 .code(Code::UndefinedAlias)

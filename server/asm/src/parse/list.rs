@@ -48,7 +48,11 @@ impl Delimiter {
             let parser = parser.as_mut();
             if !parser.eat(open) {
                 let is_required = matches!(self, Self::Paren | Self::Square | Self::Angle | Self::Braces);
-                return if is_required { Err(parser.wrong_token(format_args!("expected '{open}'{context}"))) } else { Ok(()) };
+                return if is_required {
+                    Err(parser.wrong_token(format_args!("expected '{open}'{context}")))
+                } else {
+                    Ok(())
+                };
             }
             if parser.eat(close) {
                 return Ok(());
@@ -58,7 +62,11 @@ impl Delimiter {
         while parser.as_mut().eat(",") {
             element(parser)?;
         }
-        if self == Self::None { Ok(()) } else { parser.as_mut().expect_or(close, format_args!("expected '{close}'{context}")) }
+        if self == Self::None {
+            Ok(())
+        } else {
+            parser.as_mut().expect_or(close, format_args!("expected '{close}'{context}"))
+        }
     }
 
     /// Reads a list with any parser that wraps a [`Parser`], and returns its elements.
@@ -144,7 +152,8 @@ impl Parser<'_> {
         if !self.at("(") {
             let start = self.position;
             let ty = self.ty()?;
-            let (inputs, results) = ty.as_function().ok_or_else(|| self.wrong_type_kind(start, "builtin.function", ty))?;
+            let (inputs, results) =
+                ty.as_function().ok_or_else(|| self.wrong_type_kind(start, "builtin.function", ty))?;
             return Ok((inputs.into(), results.into()));
         }
         let inputs = self.paren_type_list()?;

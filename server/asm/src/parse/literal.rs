@@ -222,7 +222,9 @@ impl Number<'_> {
             return Err(fail("hexadecimal float literal should not have a leading minus"));
         }
         let bits = Int::parse(self.digits).filter(|bits| bits.fits(kind.width(), Sign::Unsigned));
-        let bits = bits.and_then(|bits| bits.to_u128()).ok_or_else(|| fail("hexadecimal float constant out of range for type"))?;
+        let bits = bits
+            .and_then(|bits| bits.to_u128())
+            .ok_or_else(|| fail("hexadecimal float constant out of range for type"))?;
         Ok(Float::from_bits(kind, bits))
     }
 }

@@ -91,7 +91,8 @@ impl Parser<'_> {
     }
 
     fn coordinate(&mut self, what: &str) -> Parse<u32> {
-        self.optional_unsigned().ok_or_else(|| self.wrong_token(format_args!("expected integer {what} number in FileLineColRange")))
+        self.optional_unsigned()
+            .ok_or_else(|| self.wrong_token(format_args!("expected integer {what} number in FileLineColRange")))
     }
 
     fn call_site(&mut self) -> Parse<Attr> {
@@ -116,7 +117,9 @@ impl Parser<'_> {
             let part = parser.location()?;
             match part.as_location() {
                 Some(Location::Unknown) => {}
-                Some(Location::Fused { locations, metadata: own }) if *own == metadata => parts.extend_from_slice(locations),
+                Some(Location::Fused { locations, metadata: own }) if *own == metadata => {
+                    parts.extend_from_slice(locations)
+                }
                 _ => parts.push(part),
             }
             Ok(())

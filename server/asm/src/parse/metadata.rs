@@ -15,7 +15,8 @@ impl Parser<'_> {
         self.list_until("#-}", |parser| {
             let span = parser.token_span();
             let section = parser.optional_keyword();
-            let section = section.ok_or_else(|| parser.unexpected("expected identifier key in file metadata dictionary"))?;
+            let section =
+                section.ok_or_else(|| parser.unexpected("expected identifier key in file metadata dictionary"))?;
             parser.expect(":")?;
             if !matches!(section, "dialect_resources" | "external_resources") {
                 return Err(Failure::syntax(span, format_args!("unknown key '{section}' in file metadata dictionary")));
@@ -33,7 +34,8 @@ impl Parser<'_> {
 
     fn resource_group(&mut self, external: bool, resources: &mut Vec<Resource>) -> Parse {
         let span = self.token_span();
-        let group = self.optional_keyword().ok_or_else(|| self.unexpected("expected identifier key for 'resource' entry"))?;
+        let group =
+            self.optional_keyword().ok_or_else(|| self.unexpected("expected identifier key for 'resource' entry"))?;
         self.expect(":")?;
         self.expect("{")?;
         let is_known = !external && self.environment.registry.dialect(group).is_some();
@@ -45,7 +47,10 @@ impl Parser<'_> {
             let span = parser.token_span();
             let key = parser.resource_key()?;
             if is_known && !holds_blobs && ods::Registry::builtin().dialect(group).is_some() {
-                return Err(Failure::syntax(span, format_args!("unknown 'resource' key '{key}' for dialect '{group}'")));
+                return Err(Failure::syntax(
+                    span,
+                    format_args!("unknown 'resource' key '{key}' for dialect '{group}'"),
+                ));
             }
             parser.expect(":")?;
             let span = parser.token_span();
@@ -70,7 +75,8 @@ impl Parser<'_> {
         let blob = text.split_at_checked(10).and_then(|(head, digits)| {
             let alignment = u32::from_le_bytes(decode_hex(head)?.try_into().ok()?);
             let data = super::literal::decode_hex_digits(digits)?;
-            (alignment == 0 || alignment.is_power_of_two()).then(|| ResourceValue::Blob { alignment, data: Arc::new(data) })
+            (alignment == 0 || alignment.is_power_of_two())
+                .then(|| ResourceValue::Blob { alignment, data: Arc::new(data) })
         });
         Ok(blob.unwrap_or_else(|| ResourceValue::String(text.into())))
     }
@@ -83,7 +89,10 @@ fn blob_problem(key: &str, value: &ResourceValue) -> String {
         None => String::new(),
         Some(None) => " to encode alignment in first 4 bytes".into(),
         Some(Some(&alignment)) => {
-            format!(" to encode alignment in first 4 bytes, but got non-power-of-2 value: {}", u32::from_le_bytes(alignment))
+            format!(
+                " to encode alignment in first 4 bytes, but got non-power-of-2 value: {}",
+                u32::from_le_bytes(alignment)
+            )
         }
     };
     format!("expected hex string blob for key '{key}'{detail}")

@@ -92,7 +92,11 @@ impl<'a> Parser<'a> {
     /// Consumes a literal of a format, be it a keyword or punctuation.
     #[inline]
     pub fn expect_literal(&mut self, literal: &str) -> Parse {
-        if literal.bytes().next().is_some_and(is_bare_id_start) { self.expect_keyword(literal) } else { self.expect(literal) }
+        if literal.bytes().next().is_some_and(is_bare_id_start) {
+            self.expect_keyword(literal)
+        } else {
+            self.expect(literal)
+        }
     }
 
     /// Consumes a bare identifier if one is next.

@@ -84,7 +84,10 @@ impl Parser<'_> {
     pub fn wrong_type_kind(&self, start: usize, kind: &str, found: Type) -> Failure {
         let failure = match kind {
             "" => self.error_from(start, "invalid kind of type specified"),
-            _ => self.error_from(start, format_args!("invalid kind of type specified: expected {kind}, but found '{found}'")),
+            _ => self.error_from(
+                start,
+                format_args!("invalid kind of type specified: expected {kind}, but found '{found}'"),
+            ),
         };
         if found.is_unknown() { failure.silenced() } else { failure }
     }
@@ -133,7 +136,8 @@ impl Parser<'_> {
         let Some(end) = self.type_end(name_end) else { return self.nested(Self::uncached_type) };
         let key = &self.text.as_bytes()[self.position..end];
         let environment = (std::ptr::from_ref(self.environment.registry).addr(), self.environment.allow_unregistered);
-        let cached = CACHE.with_borrow(|cache| cache.types.get(key).copied().filter(|_| cache.environment == environment));
+        let cached =
+            CACHE.with_borrow(|cache| cache.types.get(key).copied().filter(|_| cache.environment == environment));
         if let Some(ty) = cached {
             self.advance_to(end);
             return Ok(ty);
@@ -219,7 +223,8 @@ impl Parser<'_> {
 
     fn tensor_body(&mut self, start: usize) -> Parse<Type> {
         let shape = self.optional_rank()?;
-        let is_element = |ty: Type| is_scalar(ty) || ty.complex_element().is_some() || ty.is_vector() || ty.as_dialect().is_some();
+        let is_element =
+            |ty: Type| is_scalar(ty) || ty.complex_element().is_some() || ty.is_vector() || ty.as_dialect().is_some();
         let element = self.element_type(is_element, "invalid tensor element type")?;
         let encoding_start = self.position;
         let encoding = if self.eat(",") { self.optional_attr()? } else { None };
@@ -266,7 +271,8 @@ impl Parser<'_> {
             })?;
             self.expect_or(">", "expected ',' or '>'")?;
         }
-        check_memref(shape.as_deref(), layout.as_ref(), memory_space.as_ref()).map_err(|message| self.invalid_type(start, message))?;
+        check_memref(shape.as_deref(), layout.as_ref(), memory_space.as_ref())
+            .map_err(|message| self.invalid_type(start, message))?;
         Ok(match shape {
             Some(shape) => Type::memref(&shape, element, layout, memory_space),
             None => Type::new(TypeKind::UnrankedMemRef {
@@ -294,7 +300,8 @@ impl Parser<'_> {
         }
         if shape.contains(&0) {
             let sizes = itertools::join(&shape, ", ");
-            return Err(self.invalid_type(start, format_args!("vector types must have positive constant sizes but got {sizes}")));
+            return Err(self
+                .invalid_type(start, format_args!("vector types must have positive constant sizes but got {sizes}")));
         }
         Ok(Type::new(TypeKind::Vector { shape: shape.into(), scalable: scalable.into(), element }))
     }

@@ -159,7 +159,8 @@ impl Aliases {
         let mut filler = Filler { names: self.unique_names(&order), distinct_ids: FxHashMap::default() };
         let section = |filler: &mut Filler, is_above: bool| {
             let lines = order.iter().filter(|&&index| is_needed_above[index] == is_above);
-            filler.fill(lines.map(|&index| format!("{MARK}{index}{MARK} = {}\n", self.definitions[index].text)).collect())
+            filler
+                .fill(lines.map(|&index| format!("{MARK}{index}{MARK} = {}\n", self.definitions[index].text)).collect())
         };
         Printed { header: section(&mut filler, true), body: filler.fill(body), footer: section(&mut filler, false) }
     }

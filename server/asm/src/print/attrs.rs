@@ -34,19 +34,22 @@ impl Printer {
     /// Writes a dialect's attribute without its `#dialect.mnemonic` prefix, a dense array as `[1, 2]`, and any other
     /// attribute in full.
     pub fn stripped_attr(&mut self, attr: &Attr) {
-        self.aliased(|| Key::Attr(attr.clone()), |printer| {
-            let start = printer.position();
-            match attr.kind() {
-                AttrKind::Dialect(instance) => parametric::print_body(printer, Sort::Attr, instance),
-                AttrKind::DenseArray(element, values) => {
-                    printer.delimited("[", values.ints(), "]", |printer, bits| printer.scalar(&bits, *element));
+        self.aliased(
+            || Key::Attr(attr.clone()),
+            |printer| {
+                let start = printer.position();
+                match attr.kind() {
+                    AttrKind::Dialect(instance) => parametric::print_body(printer, Sort::Attr, instance),
+                    AttrKind::DenseArray(element, values) => {
+                        printer.delimited("[", values.ints(), "]", |printer, bits| printer.scalar(&bits, *element));
+                    }
+                    _ => {}
                 }
-                _ => {}
-            }
-            if printer.position() == start {
-                printer.attr_in_place(attr, TypeSuffix::Always);
-            }
-        });
+                if printer.position() == start {
+                    printer.attr_in_place(attr, TypeSuffix::Always);
+                }
+            },
+        );
     }
 
     /// Writes `{name = attribute, …}`.

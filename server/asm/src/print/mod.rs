@@ -3,6 +3,7 @@
 mod alias;
 mod attrs;
 mod elements;
+pub(crate) mod op;
 mod types;
 
 use std::fmt::{self, Display, Write};

@@ -15,13 +15,16 @@ impl Printer {
     /// Writes a dialect's type without its `!dialect.mnemonic` prefix, and any other type in full.
     pub fn stripped_type(&mut self, ty: Type) {
         let Some(instance) = ty.as_dialect() else { return self.ty(ty) };
-        self.aliased(|| Key::Type(ty), |printer| {
-            let start = printer.position();
-            parametric::print_body(printer, Sort::Type, instance);
-            if printer.position() == start {
-                printer.type_in_place(ty);
-            }
-        });
+        self.aliased(
+            || Key::Type(ty),
+            |printer| {
+                let start = printer.position();
+                parametric::print_body(printer, Sort::Type, instance);
+                if printer.position() == start {
+                    printer.type_in_place(ty);
+                }
+            },
+        );
     }
 
     /// Writes `type, type, …`.
@@ -86,7 +89,9 @@ impl Printer {
             TypeKind::None => self.text("none"),
             TypeKind::Complex(element) => self.delimited("complex<", [*element], ">", Self::ty),
             TypeKind::Tuple(elements) => self.delimited("tuple<", elements.iter().copied(), ">", Self::ty),
-            TypeKind::Function { inputs, results } => self.functional_type(inputs.iter().copied(), results.iter().copied()),
+            TypeKind::Function { inputs, results } => {
+                self.functional_type(inputs.iter().copied(), results.iter().copied())
+            }
             TypeKind::Dialect(instance) => parametric::print(self, Sort::Type, instance),
             TypeKind::Opaque(text) => {
                 self.text("!");

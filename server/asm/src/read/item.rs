@@ -70,7 +70,12 @@ impl Reading {
     }
 
     /// A parser for the ops in a range of the window's text.
-    pub fn parser<'a>(&'a mut self, environment: &'a Environment, window: Window<'a>, Range { start, end: limit }: Range<usize>) -> OpParser<'a> {
+    pub fn parser<'a>(
+        &'a mut self,
+        environment: &'a Environment,
+        window: Window<'a>,
+        Range { start, end: limit }: Range<usize>,
+    ) -> OpParser<'a> {
         OpParser {
             parser: Parser::within(window.text, environment, window.base, start),
             item: self,
@@ -95,10 +100,15 @@ impl Reading {
             match alias.map(|alias| alias.value.clone()) {
                 Some(Some(location)) if crate::parse::is_location(&location) => target.set(&mut self.ir, location),
                 Some(Some(other)) => {
-                    self.report_at(at, Failure::new(Code::InvalidAttribute, format_args!("expected location, but found '{other}'")));
+                    self.report_at(
+                        at,
+                        Failure::new(Code::InvalidAttribute, format_args!("expected location, but found '{other}'")),
+                    );
                 }
                 Some(None) => {}
-                None => self.report_at(at, Failure::new(Code::UndefinedAlias, "operation location alias was never defined")),
+                None => {
+                    self.report_at(at, Failure::new(Code::UndefinedAlias, "operation location alias was never defined"))
+                }
             }
         }
     }

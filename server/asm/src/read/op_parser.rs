@@ -128,12 +128,13 @@ impl<'a> OpParser<'a> {
         if self.peek() != b'(' {
             return Ok(None);
         }
-        Delimiter::Paren.collect(self, |parser| {
-            let argument = parser.untyped_argument()?;
-            parser.expect("=")?;
-            Ok((argument, parser.operand()?))
-        })
-        .map(Some)
+        Delimiter::Paren
+            .collect(self, |parser| {
+                let argument = parser.untyped_argument()?;
+                parser.expect("=")?;
+                Ok((argument, parser.operand()?))
+            })
+            .map(Some)
     }
 
     pub fn successor(&mut self) -> Result<Successor, Failure> {

@@ -283,7 +283,12 @@ impl Splice {
         touched.retain(|&op| self.reading.ir.status(op) != OpStatus::Erased);
         let targets = self.targets(&attempt.ops);
         let rebranched = old_targets != targets || (resume.op.is_some() && !targets.is_empty());
-        Some(Change::Ops { item: self.reading.ir.item(), inserted: attempt.ops, touched, reaches_far: rebranched || has_symbols })
+        Some(Change::Ops {
+            item: self.reading.ir.item(),
+            inserted: attempt.ops,
+            touched,
+            reaches_far: rebranched || has_symbols,
+        })
     }
 
     /// The uses that stay in the text but may now mean another value.

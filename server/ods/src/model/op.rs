@@ -68,7 +68,7 @@ pub struct OpDef {
     pub rewrite_slot: Slot,
     /// Whether its operands, results, attributes and regions are those that hand-written code expects of this name.
     #[serde(skip)]
-    pub(crate) familiar: bool,
+    pub familiar: bool,
     #[serde(skip)]
     pub(crate) name_slot: std::sync::OnceLock<Name>,
 }

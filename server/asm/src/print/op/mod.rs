@@ -6,7 +6,7 @@ mod region;
 
 use std::ops::{Deref, DerefMut};
 
-use ir::{Attr, Attrs, Block, Key, Location, Module, Name, Op, Value, ValueId};
+use ir::{Attr, Attrs, Block, Code, Failure, Key, Location, Module, Name, Op, Value, ValueId};
 use numbering::Numbering;
 pub use numbering::{NameHints, Naming};
 use ods::Defined;
@@ -44,7 +44,10 @@ pub struct OpPrinter<'p> {
 }
 
 /// The whole text of a program.
-pub fn print_module(module: &Module, options: &PrintOptions) -> String {
+pub fn print_module(module: &Module, options: &PrintOptions) -> Result<String, Failure> {
+    if let Some(op) = module.top().walk().find(|&op| is_too_large(op)) {
+        return Err(op.error(format_args!("has a type or attribute of more than {MAX_NODES} parts")).code(Code::Limit));
+    }
     let numbering = Numbering::new(module.top(), options.generic);
     let printer = if options.local_scope { Printer::local() } else { Printer::with_aliases() };
     let mut printer = OpPrinter::new(printer, &numbering, *options);
@@ -57,7 +60,16 @@ pub fn print_module(module: &Module, options: &PrintOptions) -> String {
     let metadata = printer.take_from(end);
     let mut printed = printer.into_printer().finish();
     printed.body.insert_str(0, &printed.header);
-    printed.body + &printed.footer + &metadata
+    Ok(printed.body + &printed.footer + &metadata)
+}
+
+/// Aliases let a short text describe a type or attribute that could never be written out.
+const MAX_NODES: u32 = 1 << 24;
+
+fn is_too_large(op: Op<'_>) -> bool {
+    let arguments = op.regions().flat_map(|region| region.blocks()).flat_map(Block::arguments);
+    let types = op.results().chain(arguments).map(|value| value.ty().extent());
+    types.chain(op.attrs().iter().map(|(_, attr)| attr.extent())).any(|extent| extent.nodes > MAX_NODES)
 }
 
 impl<'p> OpPrinter<'p> {
