@@ -2,21 +2,27 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use ir::{Attr, Failure, Name, Parametric, Type};
+use ir::{Attr, Failure, Name, Op, Parametric, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Datum, Signature, Types, term};
+use crate::{Datum, Edge, Signature, SuccessorOperands, Types, term};
 
 /// A function that constraints may call.
 pub type Function = for<'a> fn(&[Datum<'a>]) -> Datum<'a>;
 /// Computes result types; `None` if it cannot tell.
 pub type InferFn = fn(&Signature<'_>) -> Result<Option<Types>, Failure>;
+type BranchFn = fn(Op<'_>, usize) -> Option<SuccessorOperands>;
+type EdgesFn = fn(Op<'_>) -> Option<Vec<Edge<'_>>>;
 type CompatibleFn = fn(&[Type], &[Type]) -> bool;
 type ParametricFn = fn(&Parametric) -> Result<(), Failure>;
 type EncodingFn = fn(&Attr, Type) -> Result<(), Failure>;
 
 /// Hand-written interfaces, by name.
+#[derive(Default)]
 pub struct Hooks {
+    pub(crate) branches: FxHashMap<Name, BranchFn>,
+    pub(crate) region_edges: FxHashMap<Name, EdgesFn>,
+    pub(crate) exit_offsets: FxHashMap<Name, usize>,
     pub(crate) functions: FxHashMap<Name, Function>,
     pub(crate) closed_interfaces: FxHashSet<&'static str>,
     pub(crate) inference: FxHashMap<Name, InferFn>,
@@ -28,24 +34,10 @@ pub struct Hooks {
 
 static INSTALLED: OnceLock<Hooks> = OnceLock::new();
 
-impl Default for Hooks {
-    fn default() -> Self {
-        Self {
-            functions: term::FUNCTIONS.iter().map(|&(name, function)| (Name::new(name), function)).collect(),
-            closed_interfaces: FxHashSet::default(),
-            inference: FxHashMap::default(),
-            compatibility: FxHashMap::default(),
-            types: FxHashMap::default(),
-            attrs: FxHashMap::default(),
-            encodings: FxHashMap::default(),
-        }
-    }
-}
-
 impl Hooks {
     /// Makes these the hooks of the process, unless it has some.
     pub fn install(self) {
-        INSTALLED.get_or_init(|| self);
+        INSTALLED.get_or_init(|| self.with_builtin_functions());
     }
 
     /// Defines a function that [`crate::Term::Call`] names.
@@ -83,8 +75,28 @@ impl Hooks {
         self.encodings.insert(Name::new(name), verify);
     }
 
+    /// Says what branches pass to their successors.
+    pub fn branch(&mut self, ops: &[&str], operands: BranchFn) {
+        self.branches.extend(ops.iter().map(|&op| (Name::new(op), operands)));
+    }
+
+    /// Says how control flows through the regions of ops.
+    pub fn region_edges(&mut self, ops: &[&str], edges: EdgesFn) {
+        self.region_edges.extend(ops.iter().map(|&op| (Name::new(op), edges)));
+    }
+
+    /// Says that a terminator keeps its first `count` operands to itself.
+    pub fn consumes_operands(&mut self, terminator: &str, count: usize) {
+        self.exit_offsets.insert(Name::new(terminator), count);
+    }
+
+    fn with_builtin_functions(mut self) -> Self {
+        self.functions.extend(term::FUNCTIONS.iter().map(|&(name, function)| (Name::new(name), function)));
+        self
+    }
+
     pub(crate) fn get() -> &'static Hooks {
-        static DEFAULT: LazyLock<Hooks> = LazyLock::new(Hooks::default);
+        static DEFAULT: LazyLock<Hooks> = LazyLock::new(|| Hooks::default().with_builtin_functions());
         INSTALLED.get().unwrap_or_else(|| &DEFAULT)
     }
 }

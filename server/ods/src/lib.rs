@@ -2,6 +2,7 @@
 
 mod class;
 mod dialect;
+mod flow;
 mod hooks;
 mod infer;
 mod lower;
@@ -15,6 +16,7 @@ mod term;
 mod view;
 
 pub use dialect::DialectDef;
+pub use flow::{Edge, EdgeSource, SuccessorOperands, region_edges, region_exit_operands, successor_operands};
 pub use hooks::{Function, Hooks, InferFn};
 pub use infer::{Signature, Types, are_compatible_results, infer_result_types};
 pub use lower::lower;

@@ -10,8 +10,12 @@ use super::{
 };
 use crate::{
     Arity, AttributeDef, Class, Constraint, Literal, OpDef, Part, RegionDef, Segments, Spelling, SuccessorDef, Term,
-    ValueDef,
+    Trait, ValueDef,
 };
+
+/// Interface methods that an op's code may override, and the traits of our own that stand for that.
+const OVERRIDES: [(&str, &str); 2] =
+    [("isDeclaration(){returnisExternal();}", "DeclarationWithoutBody"), ("verifyBody()", "OwnEntryArguments")];
 
 pub(super) fn full_name(def: Def<'_>) -> String {
     format!("{}.{}", dialect_name(def), def.string("opName"))
@@ -47,7 +51,11 @@ pub(super) fn lower(context: Context<'_>, def: Def<'_>) -> OpDef {
     let segments = |name| if op.has_trait(name) { Segments::Sized } else { Segments::Even };
     (op.operand_segments, op.result_segments) =
         (segments("AttrSizedOperandSegments"), segments("AttrSizedResultSegments"));
-    add_naming(def, &mut op);
+    let code = format!("{}{}", def.string("extraClassDeclaration"), def.string("extraClassDefinition"));
+    add_naming(def, &code, &mut op);
+    let code: String = code.split_whitespace().collect();
+    let overridden = OVERRIDES.iter().filter(|(fragment, _)| code.contains(fragment));
+    op.traits.extend(overridden.map(|&(_, name)| Trait { name: name.to_owned(), ..Trait::default() }));
     op
 }
 
@@ -71,8 +79,7 @@ fn add_part(context: Context<'_>, op: &mut OpDef, entry: Def<'_>, name: &str, gr
 }
 
 /// Reads the default dialect and the result names off the code that provides them.
-fn add_naming(def: Def<'_>, op: &mut OpDef) {
-    let code = format!("{}{}", def.string("extraClassDeclaration"), def.string("extraClassDefinition"));
+fn add_naming(def: Def<'_>, code: &str, op: &mut OpDef) {
     let first_string = |function| {
         let body = code.split_once(function)?.1.split_once('}')?.0;
         body.split('"').nth(1).filter(|_| body.split_once('{').is_some_and(|(head, _)| !head.contains(';')))
