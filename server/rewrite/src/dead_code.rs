@@ -130,7 +130,7 @@ impl<'a> Liveness<'a> {
 /// The operands that a branch passes to the last arguments of a successor. None, if that is not known.
 fn forwarded(branch: Op<'_>, successor: usize) -> Range<usize> {
     let fits = |range: &Range<usize>| range.len() <= branch.successor(successor).arguments().len();
-    None.filter(fits).unwrap_or_default()
+    ods::successor_operands(branch, successor).map(|passed| passed.forwarded).filter(fits).unwrap_or_default()
 }
 
 fn own_regions(op: Op<'_>) -> impl Iterator<Item = Region<'_>> {

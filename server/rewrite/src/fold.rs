@@ -131,7 +131,7 @@ impl From<Attr> for Folded<'_> {
 
 /// Whether folds and patterns may rely on all that the verifier checks of an op.
 pub fn is_valid(op: Op<'_>) -> bool {
-    ods::is_well_formed(op)
+    ods::is_well_formed(op) && verify::meets_definition(op)
 }
 
 /// The value of a constant op's result.

@@ -1,0 +1,7 @@
+//! The `math` dialect.
+
+pub(crate) mod fold;
+
+pub(crate) fn register(hooks: &mut crate::Hooks) {
+    fold::register(&mut hooks.rewrite);
+}
