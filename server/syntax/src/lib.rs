@@ -1,9 +1,11 @@
 //! The structure of MLIR text, whether valid, broken or foreign.
 
+mod names;
 mod shape;
 mod split;
 mod tree;
 
+pub use names::{is_word_byte, name_length, names};
 pub use shape::{Argument, OpShape, op_shape};
 pub use split::{
     BodyEnd, BraceBalance, body_end_by_indent, brace_balance, comments, indent_at, is_unit_marker, line_end,
