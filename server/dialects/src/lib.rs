@@ -4,6 +4,7 @@ mod arith;
 mod folding;
 mod index;
 mod math;
+mod tosa;
 pub mod views;
 
 /// The hook tables of all layers.
@@ -21,6 +22,7 @@ pub fn install() {
     INSTALLED.call_once(|| {
         let mut hooks = Hooks::default();
         arith::register(&mut hooks);
+        tosa::register(&mut hooks);
         index::register(&mut hooks);
         math::register(&mut hooks);
         hooks.ods.install();
