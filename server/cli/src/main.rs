@@ -1,9 +1,11 @@
 //! A language server, checker and optimizer for MLIR that needs no LLVM.
 
 mod check;
+mod fix;
 mod input;
 mod opt;
 mod report;
+mod rewrite_files;
 
 use std::{io, process::ExitCode};
 
@@ -30,6 +32,8 @@ enum Command {
     Lsp(Serve),
     /// Report every error and warning in files, folders or standard input
     Check(check::Arguments),
+    /// Apply all folds and simplifications, and remove dead code
+    Fix(fix::Arguments),
     /// Read, verify, transform and print MLIR, with the flags of mlir-opt
     Opt(opt::Arguments),
     /// Print a shell's completion script
@@ -46,6 +50,7 @@ struct Serve {
 const EXAMPLES: &str = "\
 Examples:
   mlir-analyzer check model.mlir tests/     Report every error
+  mlir-analyzer fix --diff model.mlir       Show what folding would change
   mlir-analyzer opt --canonicalize f.mlir   Fold and print
   mlir-analyzer lsp                         Serve an editor";
 
@@ -75,6 +80,7 @@ fn run() -> anyhow::Result<u8> {
             lsp::Ending::Abrupt => Ok(FOUND),
         },
         Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Fix(arguments)) => fix::run(&arguments),
         Some(Command::Opt(arguments)) => opt::run(&arguments, &passes),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -141,7 +141,7 @@ impl Section<'_> {
             local_scope: arguments.mlir_print_local_scope,
             debug_info: arguments.mlir_print_debuginfo,
         };
-        let printed = asm::print_module(&module, &options);
+        let printed = asm::print_module(&module, &options).map_err(|failure| anyhow::anyhow!("{}", failure.message))?;
         if span.end == text.len() {
             // Freeing a huge module takes long, and the process is about to end.
             std::mem::forget(module);

@@ -34,6 +34,7 @@ impl Peer {
                 change: Some(TextDocumentSyncKind::INCREMENTAL),
                 ..Default::default()
             })),
+            code_action_provider: Some(crate::features::code_actions::options()),
             ..Default::default()
         }
     }

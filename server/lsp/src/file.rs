@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Mutex};
 use ide::{Diagnostic, Document};
 use tower_lsp::lsp_types::{self as lsp, Position, TextDocumentContentChangeEvent, Url};
 
-use crate::state::lock;
+use crate::{capabilities::Peer, state::lock};
 
 pub(crate) struct File {
     pub uri: Url,
@@ -58,6 +58,22 @@ impl File {
 
     pub fn location(&self, span: Range<usize>) -> lsp::Location {
         lsp::Location::new(self.uri.clone(), self.range(span))
+    }
+
+    pub fn text_edits(&self, edits: Vec<ide::TextEdit>) -> Vec<lsp::TextEdit> {
+        edits.into_iter().map(|edit| lsp::TextEdit::new(self.range(edit.range), edit.text)).collect()
+    }
+
+    /// Edits that name this version where the client can check it, so that they never apply to another.
+    pub fn workspace_edit(&self, peer: &Peer, edits: Vec<ide::TextEdit>) -> lsp::WorkspaceEdit {
+        let edits = self.text_edits(edits);
+        let workspace = peer.capabilities.workspace.as_ref();
+        if workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes) != Some(true) {
+            return lsp::WorkspaceEdit::new([(self.uri.clone(), edits)].into());
+        }
+        let text_document = lsp::OptionalVersionedTextDocumentIdentifier::new(self.uri.clone(), self.version);
+        let edit = lsp::TextDocumentEdit { text_document, edits: edits.into_iter().map(lsp::OneOf::Left).collect() };
+        lsp::WorkspaceEdit { document_changes: Some(lsp::DocumentChanges::Edits(vec![edit])), ..Default::default() }
     }
 
     pub fn apply(&mut self, change: TextDocumentContentChangeEvent) {

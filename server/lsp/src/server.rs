@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ide::{Document, Registry};
 use tower_lsp::{Client, LanguageServer, jsonrpc::Result, lsp_types::*};
 
-use crate::{capabilities::Peer, file::File, publish::publish, state::State};
+use crate::{capabilities::Peer, features::code_actions::{self, Ticket}, file::File, publish::publish, state::State};
 
 pub(crate) struct Server(Arc<State>);
 
@@ -48,5 +48,18 @@ impl LanguageServer for Server {
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.0.close(&params.text_document.uri);
         self.0.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        self.0.query(&params.text_document.uri.clone(), |file, peer| code_actions::list(file, peer, params)).await
+    }
+
+    async fn code_action_resolve(&self, mut action: CodeAction) -> Result<CodeAction> {
+        let Some(ticket) = action.data.take().and_then(|data| serde_json::from_value::<Ticket>(data).ok()) else {
+            return Ok(action);
+        };
+        let uri = ticket.uri.clone();
+        let resolved = self.0.query(&uri, move |file, peer| code_actions::resolve(file, peer, &ticket, action)).await?;
+        resolved.ok_or_else(tower_lsp::jsonrpc::Error::content_modified)
     }
 }

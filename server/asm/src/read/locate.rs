@@ -93,9 +93,20 @@ impl Program {
 
     /// All uses of a value, also those that are written with another type than it has.
     pub fn uses_of<'a>(&'a self, value: Value<'a>) -> impl Iterator<Item = Use<'a>> {
-        let placeholders = self.source(value.key().item).placeholders.values().map(move |&id| value.with(id));
+        let placeholders = self.placeholders(value.key().item);
         let standing_in = placeholders.filter(move |&other| other != value && other.resolved() == value);
         std::iter::once(value).chain(standing_in).flat_map(Value::uses)
+    }
+
+    /// The values that stand in for others in an item. See [`ir::ValueDef::Placeholder`].
+    pub fn placeholders(&self, item: ItemId) -> impl Iterator<Item = Value<'_>> {
+        let root = self.module.item_root(item);
+        self.source(item).placeholders.values().map(move |&id| root.with(id))
+    }
+
+    /// The names of an item's values and blocks, each with its sigil. Some may no longer be in the text.
+    pub fn names(&self, item: ItemId) -> impl Iterator<Item = &str> {
+        self.source(item).names.iter().map(|(_, text)| text)
     }
 
     /// The written op that starts last at or before `offset`. It may end before `offset`.

@@ -115,7 +115,7 @@ fn fault_span(unit: Unit<'_>, op: Op<'_>, fault: &Fault) -> Option<Range<usize>>
 }
 
 /// Where `token` stands on its own in an op's text, after the name and outside the regions.
-fn find_tokens(unit: Unit<'_>, op: Op<'_>, token: &str) -> Vec<Range<usize>> {
+pub(crate) fn find_tokens(unit: Unit<'_>, op: Op<'_>, token: &str) -> Vec<Range<usize>> {
     let after_name = unit.op_name_span(op).map_or(0, |name| name.end);
     let ends = unit.own_spans(op).into_iter().flat_map(|span| {
         let head = span.start.max(after_name)..span.end.min(span.start + SEARCHED_BYTES);

@@ -7,7 +7,7 @@ mod expectations;
 use std::ops::Range;
 
 pub use self::advice::{SIMPLIFIABLE, UNUSED};
-pub(crate) use self::errors::{Error, errors};
+pub(crate) use self::errors::{Error, errors, find_tokens};
 pub use self::expectations::{Expectation, expectations, verify_expectations};
 use crate::{Document, Unit};
 

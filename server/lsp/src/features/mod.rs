@@ -1,3 +1,4 @@
 //! One file a feature: each turns the protocol's parameters into offsets, and `ide`'s answer into the protocol's types.
 
+pub mod code_actions;
 pub mod diagnostics;

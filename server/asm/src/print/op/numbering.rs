@@ -15,6 +15,14 @@ pub trait Naming: Sync {
     fn write_value(&self, value: Value<'_>, out: &mut String);
     /// Appends `^name`.
     fn write_block(&self, block: Block<'_>, out: &mut String);
+    /// The text of an op inside the one being printed, if it has some already. Its lines are not indented.
+    fn nested_op(&self, _op: Op<'_>, _default_dialect: &'static str) -> Option<String> {
+        None
+    }
+    /// Whether a terminator that the syntax could leave out must be written all the same.
+    fn keeps_terminator(&self, _op: Op<'_>) -> bool {
+        false
+    }
 }
 
 /// The names that an op suggests for its results, and for the blocks and arguments of its regions.

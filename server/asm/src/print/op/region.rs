@@ -48,10 +48,19 @@ impl OpPrinter<'_> {
             }
             let elided =
                 block.last_op().filter(|last| index == 0 && !style.terminators && last.has(Traits::TERMINATOR));
+            let elided = elided.filter(|&last| !self.naming.keeps_terminator(last));
             self.indent += self.indent_step;
             for op in block.ops().filter(|&op| Some(op) != elided) {
                 self.newline();
-                self.op(op);
+                match self.naming.nested_op(op, self.default_dialect) {
+                    Some(text) => text.split('\n').enumerate().for_each(|(index, line)| {
+                        if index > 0 {
+                            self.newline();
+                        }
+                        self.verbatim(line);
+                    }),
+                    None => self.op(op),
+                }
             }
             self.indent -= self.indent_step;
         }

@@ -1,0 +1,25 @@
+//! Switches an op between generic and custom syntax.
+
+use ods::Defined;
+
+use super::{Action, ActionKind, Cursor};
+use crate::rewriting::{Draft, Form};
+
+pub(super) fn offer<'a>(cursor: &Cursor<'a>, actions: &mut Vec<Action<'a>>) {
+    let unit = cursor.unit;
+    let Some((op, name)) = cursor.op.and_then(|op| Some((op, unit.op_name_span(op)?))) else { return };
+    if !unit.is_valid(op) || unit.line_span(name.start) != unit.line_span(cursor.span.start) {
+        return;
+    }
+    let (title, form) = match unit.text.get_byte(name.start) {
+        Some(b'"') if op.def().is_some_and(asm::has_custom_form) => ("Write in custom syntax", Form::Custom),
+        Some(b'"') => return,
+        _ => ("Write in generic syntax", Form::Generic),
+    };
+    // A custom printer relies on the ops inside too.
+    let edits = move || {
+        op.walk().all(|inner| unit.is_valid(inner)).then_some(())?;
+        Draft::new(unit, op.key().item).respell(op.id(), form).edits()
+    };
+    actions.push(Action::new(ActionKind::Refactor, title, edits));
+}
