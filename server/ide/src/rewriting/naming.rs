@@ -36,7 +36,8 @@ struct Group<'a> {
 
 impl Names {
     pub fn choose(comparison: &Comparison<'_>, heirs: &FxHashMap<ValueId, ValueId>) -> Names {
-        let (program, old_root) = (comparison.unit.program, comparison.unit.module().item_root(comparison.new.key().item));
+        let (program, old_root) =
+            (comparison.unit.program, comparison.unit.module().item_root(comparison.new.key().item));
         let mut chooser = Chooser {
             comparison,
             names: Names::default(),
@@ -49,8 +50,9 @@ impl Names {
         let mut unsettled = Vec::new();
         for block in blocks {
             chooser.label(block);
-            let lists = [block.arguments().collect::<Vec<_>>()].into_iter().chain(block.ops().map(|op| op.results().collect()));
-            for group in lists.flat_map(|values| chooser.groups(&values, &models)) {
+            let lists =
+                [block.arguments().collect::<Vec<_>>()].into_iter().chain(block.ops().map(|op| op.results().collect()));
+            for group in lists.flat_map(|values| chooser.groups(&values, &models)).collect::<Vec<_>>() {
                 unsettled.extend(chooser.settle_if_unmoved(group));
             }
         }
@@ -60,7 +62,11 @@ impl Names {
 }
 
 /// For each new value that took over from an original one that is gone, that one.
-fn models<'a>(comparison: &Comparison<'a>, old_root: Region<'a>, heirs: &FxHashMap<ValueId, ValueId>) -> FxHashMap<ValueId, Value<'a>> {
+fn models<'a>(
+    comparison: &Comparison<'a>,
+    old_root: Region<'a>,
+    heirs: &FxHashMap<ValueId, ValueId>,
+) -> FxHashMap<ValueId, Value<'a>> {
     let is_original = |value: ValueId| (value.as_u32() as usize) < old_root.ir().value_slots();
     let mut gone: Vec<_> = heirs.keys().copied().filter(|&old| is_original(old)).collect();
     gone.retain(|&old| comparison.new.with(old).block().is_none_or(|block| block.region().is_none()));
@@ -111,7 +117,8 @@ impl<'a> Chooser<'_, 'a> {
     fn settle_if_unmoved(&mut self, group: Group<'a>) -> Option<Group<'a>> {
         let (value, comparison) = (group.values[0], self.comparison);
         let Some(model) = group.model else {
-            let stays_unwritten = value.defining_op().is_some_and(|op| comparison.kept_span(op).is_some()) && value.is_unused();
+            let stays_unwritten =
+                value.defining_op().is_some_and(|op| comparison.kept_span(op).is_some()) && value.is_unused();
             return (!stays_unwritten && !self.is_implicit(value)).then_some(group);
         };
         let is_own = model.id() == value.id();
@@ -185,7 +192,11 @@ impl<'a> Chooser<'_, 'a> {
 
     fn fresh(&mut self, stem: String) -> String {
         // Nothing may follow the digits of a numbered name.
-        let stem = if stem[1..].starts_with(|c: char| c.is_ascii_digit()) { format!("{}v{}", &stem[..1], &stem[1..]) } else { stem };
+        let stem = if stem[1..].starts_with(|c: char| c.is_ascii_digit()) {
+            format!("{}v{}", &stem[..1], &stem[1..])
+        } else {
+            stem
+        };
         let suffix = self.next_suffix.entry(stem.clone()).or_default();
         loop {
             let name = match (*suffix, stem.as_str()) {
