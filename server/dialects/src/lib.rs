@@ -1,9 +1,16 @@
 //! What each MLIR dialect's definitions leave to code.
 
 mod arith;
+mod builtin;
+mod cf;
+mod checks;
 mod folding;
+mod func;
 mod index;
 mod math;
+mod memref;
+mod scf;
+mod tensor;
 mod tosa;
 pub mod views;
 
@@ -22,6 +29,12 @@ pub fn install() {
     INSTALLED.call_once(|| {
         let mut hooks = Hooks::default();
         arith::register(&mut hooks);
+        memref::register(&mut hooks);
+        func::register(&mut hooks);
+        tensor::register(&mut hooks);
+        builtin::register(&mut hooks);
+        cf::register(&mut hooks);
+        scf::register(&mut hooks);
         tosa::register(&mut hooks);
         index::register(&mut hooks);
         math::register(&mut hooks);

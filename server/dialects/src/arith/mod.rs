@@ -2,8 +2,10 @@
 
 pub(crate) mod fold;
 pub(crate) mod patterns;
+pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::register(&mut hooks.verify);
     fold::register(&mut hooks.rewrite);
     patterns::register(&mut hooks.rewrite);
 }

@@ -1,0 +1,9 @@
+//! The `memref` dialect.
+
+pub(crate) mod layout;
+pub(crate) mod verify;
+
+pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::interfaces(&mut hooks.ods);
+    verify::register(&mut hooks.verify);
+}

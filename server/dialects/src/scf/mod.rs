@@ -1,0 +1,8 @@
+//! The `scf` dialect.
+
+pub(crate) mod verify;
+
+pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::interfaces(&mut hooks.ods);
+    verify::register(&mut hooks.verify);
+}
