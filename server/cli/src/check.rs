@@ -48,7 +48,8 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 
 fn check(input: &Input, format: Format) -> Result<Checked> {
     let text = input.read()?;
-    let mut diagnostics = ide::map_units(&text, Registry::builtin(), |unit| [unit.shown_errors(), unit.warnings()].concat()).concat();
+    let mut diagnostics =
+        ide::map_units(&text, Registry::builtin(), |unit| [unit.shown_errors(), unit.warnings()].concat()).concat();
     diagnostics.retain(|diagnostic| diagnostic.severity <= Severity::Warning);
     diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();

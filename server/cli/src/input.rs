@@ -79,7 +79,8 @@ pub fn for_each<T: Send>(inputs: &[Input], work: impl Fn(&Input) -> T + Sync) ->
     if let [only] = inputs {
         return vec![work(only)];
     }
-    let progress = if inputs.len() < MANY_FILES { ProgressBar::hidden() } else { ProgressBar::new(inputs.len() as u64) };
+    let progress =
+        if inputs.len() < MANY_FILES { ProgressBar::hidden() } else { ProgressBar::new(inputs.len() as u64) };
     let results = inputs.par_iter().map(&work).inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
     results

@@ -81,7 +81,10 @@ impl<'a> Source<'a> {
     fn quote(&self, group: Group<'a>, range: &Range<usize>, kind: AnnotationKind) -> Group<'a> {
         let (line, column) = self.position(range.start);
         let start = self.line_starts[line - 1];
-        let end = start + self.text[start..self.line_starts.get(line).copied().unwrap_or(self.text.len())].trim_end_matches(['\n', '\r']).len();
+        let end = start
+            + self.text[start..self.line_starts.get(line).copied().unwrap_or(self.text.len())]
+                .trim_end_matches(['\n', '\r'])
+                .len();
         let at = range.start.clamp(start, end);
         let from = self.text.floor_char_boundary(at.saturating_sub(CONTEXT_BYTES)).max(start);
         let to = self.text.floor_char_boundary(at + 2 * CONTEXT_BYTES).min(end);
@@ -116,9 +119,14 @@ impl<'a> Source<'a> {
     fn github(&self, diagnostic: &Diagnostic) -> String {
         let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
         let file = data(self.name).replace(':', "%3A").replace(',', "%2C");
-        let level = if diagnostic.severity <= Severity::Warning { severity_name(diagnostic.severity) } else { "notice" };
+        let level =
+            if diagnostic.severity <= Severity::Warning { severity_name(diagnostic.severity) } else { "notice" };
         let (line, column) = self.position(diagnostic.range.start);
-        format!("::{level} file={file},line={line},col={column},title={}::{}", diagnostic.code, data(&diagnostic.message))
+        format!(
+            "::{level} file={file},line={line},col={column},title={}::{}",
+            diagnostic.code,
+            data(&diagnostic.message)
+        )
     }
 }
 

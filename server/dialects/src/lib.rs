@@ -1,6 +1,8 @@
 //! What each MLIR dialect's definitions leave to code.
 
 mod arith;
+mod quant;
+mod linalg;
 mod builtin;
 mod cf;
 mod checks;
@@ -28,6 +30,8 @@ pub fn install() {
     static INSTALLED: std::sync::Once = std::sync::Once::new();
     INSTALLED.call_once(|| {
         let mut hooks = Hooks::default();
+        linalg::register(&mut hooks);
+        quant::register(&mut hooks);
         arith::register(&mut hooks);
         memref::register(&mut hooks);
         func::register(&mut hooks);

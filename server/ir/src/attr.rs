@@ -28,7 +28,10 @@ pub enum AttrKind {
     SymbolRef(Box<[Box<str>]>),
     AffineMap(AffineMap),
     IntegerSet(IntegerSet),
-    Strided { offset: i64, strides: Box<[i64]> },
+    Strided {
+        offset: i64,
+        strides: Box<[i64]>,
+    },
     /// `dense<…>` with its shaped type.
     Dense(Type, Dense),
     /// `dense<…>` of strings. A splat holds one.
@@ -37,7 +40,11 @@ pub enum AttrKind {
     DenseArray(Type, Dense),
     /// `dense_resource<key>`. The blob belongs to the module.
     DenseResource(Type, Box<str>),
-    Sparse { ty: Type, indices: Attr, values: Attr },
+    Sparse {
+        ty: Type,
+        indices: Attr,
+        values: Attr,
+    },
     /// `distinct[id]<…>`, with the id as written.
     Distinct(u64, Attr),
     Location(Location),
@@ -51,10 +58,21 @@ pub enum AttrKind {
 pub enum Location {
     Unknown,
     /// A line alone, a point, or a range, each point a line and a column.
-    File { file: Box<str>, line: u32, column: Option<u32>, end: Option<(u32, u32)> },
+    File {
+        file: Box<str>,
+        line: u32,
+        column: Option<u32>,
+        end: Option<(u32, u32)>,
+    },
     Name(Box<str>, Option<Attr>),
-    CallSite { callee: Attr, caller: Attr },
-    Fused { locations: Box<[Attr]>, metadata: Option<Attr> },
+    CallSite {
+        callee: Attr,
+        caller: Attr,
+    },
+    Fused {
+        locations: Box<[Attr]>,
+        metadata: Option<Attr>,
+    },
     /// An alias that is defined further down, without its `#`.
     Deferred(Box<str>),
 }

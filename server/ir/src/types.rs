@@ -21,14 +21,35 @@ pub enum TypeKind {
     None,
     Complex(Type),
     Tuple(Box<[Type]>),
-    Function { inputs: Box<[Type]>, results: Box<[Type]> },
+    Function {
+        inputs: Box<[Type]>,
+        results: Box<[Type]>,
+    },
     /// `scalable` has one entry for each dimension.
-    Vector { shape: Box<[i64]>, scalable: Box<[bool]>, element: Type },
-    Tensor { shape: Box<[i64]>, element: Type, encoding: Option<Attr> },
-    UnrankedTensor { element: Type },
+    Vector {
+        shape: Box<[i64]>,
+        scalable: Box<[bool]>,
+        element: Type,
+    },
+    Tensor {
+        shape: Box<[i64]>,
+        element: Type,
+        encoding: Option<Attr>,
+    },
+    UnrankedTensor {
+        element: Type,
+    },
     /// An identity layout and the default memory space are `None`.
-    MemRef { shape: Box<[i64]>, element: Type, layout: Option<Attr>, memory_space: Option<Attr> },
-    UnrankedMemRef { element: Type, memory_space: Option<Attr> },
+    MemRef {
+        shape: Box<[i64]>,
+        element: Type,
+        layout: Option<Attr>,
+        memory_space: Option<Attr>,
+    },
+    UnrankedMemRef {
+        element: Type,
+        memory_space: Option<Attr>,
+    },
     Dialect(Parametric),
     /// A type without a definition, as written after the `!`.
     Opaque(Box<str>),

@@ -31,7 +31,8 @@ pub enum Ending {
 ///
 /// This drives tower-lsp's service itself, since its own loop ends at the first malformed message.
 pub fn serve(input: impl io::Read + Send + 'static, output: impl io::Write + Send + 'static) -> io::Result<Ending> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(ide::STACK_SIZE).build()?;
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(ide::STACK_SIZE).build()?;
     let mut incoming = transport::read_in_background(input);
     let output = Arc::new(Output::new(output));
     let (mut service, socket) = LspService::new(Server::new);
@@ -54,7 +55,8 @@ pub fn serve(input: impl io::Read + Send + 'static, output: impl io::Write + Sen
                     _ = poll_fn(|context| service.poll_ready(context)).await;
                     // Tasks start in the order of their spawning, so edits apply in the order of their arrival.
                     let (call, output) = (service.call(request), output.clone());
-                    let task = tokio::spawn(async move { call.await.ok().flatten().inspect(|reply| output.send(reply)) });
+                    let task =
+                        tokio::spawn(async move { call.await.ok().flatten().inspect(|reply| output.send(reply)) });
                     if is_shutdown {
                         (ending, last) = (Ending::Orderly, Some(task));
                     }

@@ -96,7 +96,9 @@ fn decode(mut body: Vec<u8>) -> Incoming {
             }
             Incoming::Request(request.finish())
         }
-        Ok(Message { id: Some(id), result, error, .. }) => Incoming::Response(Response::from_parts(id, error.map_or(Ok(result), Err))),
+        Ok(Message { id: Some(id), result, error, .. }) => {
+            Incoming::Response(Response::from_parts(id, error.map_or(Ok(result), Err)))
+        }
         Ok(_) => Incoming::Malformed(Error::invalid_request()),
         Err(error) => Incoming::Malformed(Error { message: error.to_string().into(), ..Error::parse_error() }),
     }

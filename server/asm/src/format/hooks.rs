@@ -1,6 +1,6 @@
 //! The hand-written syntax of ops and of `custom<…>` directives.
 
-use ir::Op;
+use ir::{Attr, Name, Op};
 use ods::OpDef;
 use rustc_hash::FxHashMap;
 
@@ -12,12 +12,14 @@ type PrintOp = fn(&mut OpPrinter<'_>, Op<'_>);
 type ParseDirective = fn(&mut OpParser<'_>, &mut Parsed<'_>) -> Parse;
 type PrintDirective = fn(&mut OpPrinter<'_>, &Arguments<'_>);
 pub(crate) type NamesFn = for<'a> fn(Op<'a>, &mut NameHints<'a>);
+pub(crate) type DerivedAttrFn = fn(Op<'_>) -> Option<(Name, Attr)>;
 
 #[derive(Default)]
 pub(crate) struct OpHooks {
     syntax: FxHashMap<String, OpSyntax>,
     directives: FxHashMap<String, Directive>,
     names: FxHashMap<String, NamesFn>,
+    derived_attrs: FxHashMap<String, DerivedAttrFn>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,9 +49,18 @@ impl Hooks {
     pub fn names(&mut self, ops: &[&str], suggest: NamesFn) {
         self.ops.names.extend(ops.iter().map(|&op| (op.to_owned(), suggest)));
     }
+
+    /// Adds to the generic form of ops an attribute that MLIR caches on them, and that is not stored here.
+    pub fn derived_attr(&mut self, ops: &[&str], derive: DerivedAttrFn) {
+        self.ops.derived_attrs.extend(ops.iter().map(|&op| (op.to_owned(), derive)));
+    }
 }
 
 impl OpHooks {
+    pub(super) fn derived_attr_for(&self, def: &OpDef) -> Option<DerivedAttrFn> {
+        self.derived_attrs.get(&def.name).copied().filter(|_| def.familiar)
+    }
+
     pub(super) fn syntax_for(&self, def: &OpDef) -> Option<OpSyntax> {
         self.syntax.get(&def.name).copied().filter(|_| def.familiar)
     }

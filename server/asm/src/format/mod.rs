@@ -33,6 +33,7 @@ enum Form {
 pub(crate) struct Compiled {
     form: Form,
     pub names: Option<hooks::NamesFn>,
+    pub derived_attr: Option<hooks::DerivedAttrFn>,
 }
 
 impl Compiled {
@@ -45,7 +46,7 @@ impl Compiled {
                 (None, Syntax::HandWritten) => Form::Unknown,
                 (None, Syntax::Format(text)) => compile::compile(def, text).map_or(Form::Unknown, Form::Declared),
             };
-            Compiled { form, names: hooks.names_for(def) }
+            Compiled { form, names: hooks.names_for(def), derived_attr: hooks.derived_attr_for(def) }
         })
     }
 }
@@ -64,8 +65,27 @@ pub fn has_custom_form(def: &'static OpDef) -> bool {
 pub(crate) fn parse(parser: &mut OpParser<'_>, def: &'static OpDef, state: &mut OpState) -> Parse {
     match &Compiled::of(def).form {
         Form::Declared(program) => read::read(parser, def, program, state),
-        Form::HandWritten(syntax) => (syntax.parse)(parser, state),
+        Form::HandWritten(syntax) => (syntax.parse)(parser, state).map(|()| drop_misfits(def, state)),
         Form::Generic | Form::Unknown => Err(parser.error(state.name_span.clone(), "has no custom assembly form")),
+    }
+}
+
+/// Whether [`print`] can be trusted with this op. Hand-written printers count on the parts that it declares.
+pub(crate) fn is_printable(op: Op<'_>) -> bool {
+    op.def().is_some_and(|def| match Compiled::of(def).form {
+        Form::HandWritten(_) => ods::is_well_formed(op),
+        Form::Declared(_) => op.is_whole(),
+        Form::Generic | Form::Unknown => false,
+    })
+}
+
+/// After hand-written syntax, MLIR forgets an inherent attribute that is of the wrong class.
+fn drop_misfits(def: &OpDef, state: &mut OpState) {
+    let is_misfit = |(name, value): &(ir::Name, ir::Attr)| {
+        def.attributes.iter().any(|attribute| attribute.name == *name && !attribute.class.admits_attr(value))
+    };
+    if state.attrs.iter().any(is_misfit) {
+        state.attrs = std::mem::take(&mut state.attrs).into_iter().filter(|entry| !is_misfit(entry)).collect();
     }
 }
 

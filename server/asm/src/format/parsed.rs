@@ -124,6 +124,11 @@ impl Parsed<'_> {
         }
     }
 
+    /// Whether an argument stands for types.
+    pub fn is_types(&self, argument: usize) -> bool {
+        matches!(self.arguments.get(argument), Some(Variable::OperandTypes(_) | Variable::ResultTypes(_)))
+    }
+
     pub fn ty(&self, argument: usize) -> Option<Type> {
         self.types(argument).first().copied()
     }

@@ -65,7 +65,12 @@ impl OpParser<'_> {
         let ir = &*self.item.ir;
         let ends_block = |op: OpId| ir.op_name(op).has(Traits::TERMINATOR) || ir.status(op) != OpStatus::Whole;
         if !ir.last_op(block).is_some_and(ends_block) {
-            let mut new = NewOp::named(self.op_name(terminator));
+            let name = self.op_name(terminator);
+            let regions =
+                ods::Defined::def(name).map_or(0, |def| def.regions.iter().filter(|own| !own.variadic).count());
+            let regions: Vec<_> = (0..regions).map(|_| self.empty_region()).collect();
+            regions.iter().for_each(|&region| _ = self.ensure_block(region));
+            let mut new = NewOp { regions: &regions, ..NewOp::named(name) };
             super::op::populate_defaults(new.name, &mut new.attrs);
             let op = self.item.ir.create_op(new);
             self.item.ir.insert_op(op, InsertionPoint::End(block));

@@ -1,7 +1,9 @@
 //! The `tensor` dialect.
 
+pub(crate) mod syntax;
 pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    syntax::register(&mut hooks.asm);
     verify::register(&mut hooks.verify);
 }

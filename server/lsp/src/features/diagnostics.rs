@@ -7,8 +7,10 @@ use crate::{capabilities::Peer, file::File};
 
 pub fn convert(file: &File, peer: &Peer, diagnostic: ide::Diagnostic) -> Diagnostic {
     let shows_related = peer.supports(|it| it.publish_diagnostics.as_ref()?.related_information);
-    let related = (diagnostic.related.into_iter())
-        .map(|related| DiagnosticRelatedInformation { location: file.location(related.range), message: related.message });
+    let related = (diagnostic.related.into_iter()).map(|related| DiagnosticRelatedInformation {
+        location: file.location(related.range),
+        message: related.message,
+    });
     Diagnostic {
         range: file.range(diagnostic.range),
         severity: Some(match diagnostic.severity {

@@ -107,7 +107,7 @@ impl<'p> OpPrinter<'p> {
         if let Some(pieces) = op.attr(SOURCE_TEXT) {
             return self.opaque_op(op, pieces);
         }
-        if self.options.generic || !op.is_whole() || !op.def().is_some_and(format::has_custom_form) {
+        if self.options.generic || !format::is_printable(op) {
             return self.generic_op(op);
         }
         let name = op.name().as_str();
@@ -152,7 +152,11 @@ impl<'p> OpPrinter<'p> {
             self.text(")");
         }
         let mark = self.alias_mark();
-        self.optional_dictionary(op.attrs().iter().filter(|entry| !is_property(entry)));
+        let derived = op.def().and_then(|def| format::Compiled::of(def).derived_attr?(op));
+        let with_derived = derived.map(|derived| [derived].into_iter().chain(op.attrs().clone()).collect::<Attrs>());
+        self.optional_dictionary(
+            with_derived.as_ref().unwrap_or(op.attrs()).iter().filter(|entry| !is_property(entry)),
+        );
         let in_attributes = self.hold_aliases(mark);
         self.text(" : ");
         self.functional_type(op.operand_types(), op.result_types());
