@@ -1,17 +1,18 @@
 //! What each MLIR dialect's definitions leave to code.
 
 mod arith;
-mod quant;
-mod linalg;
 mod builtin;
 mod cf;
 mod checks;
 mod folding;
 mod func;
 mod index;
+pub mod linalg;
 mod math;
 mod memref;
+mod quant;
 mod scf;
+mod syntax;
 mod tensor;
 mod tosa;
 pub mod views;
@@ -42,6 +43,7 @@ pub fn install() {
         tosa::register(&mut hooks);
         index::register(&mut hooks);
         math::register(&mut hooks);
+        syntax::register(&mut hooks.asm);
         hooks.ods.install();
         hooks.asm.install();
         hooks.verify.install();

@@ -1,8 +1,8 @@
 //! The `arith` dialect.
 
-pub(crate) mod syntax;
 pub(crate) mod fold;
 pub(crate) mod patterns;
+pub(crate) mod syntax;
 pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {

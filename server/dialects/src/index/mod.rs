@@ -1,7 +1,7 @@
 //! The `index` dialect.
 
-pub(crate) mod syntax;
 pub(crate) mod fold;
+pub(crate) mod syntax;
 pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {

@@ -1,7 +1,7 @@
 //! The `memref` dialect.
 
-pub(crate) mod syntax;
 pub(crate) mod layout;
+pub(crate) mod syntax;
 pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
