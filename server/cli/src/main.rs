@@ -2,6 +2,7 @@
 
 mod check;
 mod fix;
+mod fmt;
 mod input;
 mod opt;
 mod report;
@@ -34,6 +35,8 @@ enum Command {
     Check(check::Arguments),
     /// Apply all folds and simplifications, and remove dead code
     Fix(fix::Arguments),
+    /// Fix indentation and spacing, keeping every comment, name and line break
+    Fmt(fmt::Arguments),
     /// Read, verify, transform and print MLIR, with the flags of mlir-opt
     Opt(opt::Arguments),
     /// Print a shell's completion script
@@ -81,6 +84,7 @@ fn run() -> anyhow::Result<u8> {
         },
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Fix(arguments)) => fix::run(&arguments),
+        Some(Command::Fmt(arguments)) => fmt::run(&arguments),
         Some(Command::Opt(arguments)) => opt::run(&arguments, &passes),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

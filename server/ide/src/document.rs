@@ -39,6 +39,11 @@ impl Document {
         &self.text
     }
 
+    /// The text in one piece, which is a copy unless it is short.
+    pub fn flat_text(&self) -> Cow<'_, str> {
+        Cow::from(&self.text)
+    }
+
     pub fn registry(&self) -> &'static Registry {
         self.registry
     }

@@ -1,14 +1,32 @@
 //! MLIR documents and the editor features on them. Features take byte offsets and return plain data.
 
 mod actions;
+mod edit;
+mod rewriting;
+mod calls;
 mod cancellation;
 mod diagnostics;
 mod document;
-mod edit;
-mod rewriting;
+mod dumps;
+mod excerpt;
+mod filecheck;
+#[cfg(test)]
+mod fixture;
+mod folding;
+mod format;
+mod graph;
+mod lenses;
+mod links;
+mod navigation;
+mod outline;
+mod selection;
+mod label;
+mod tokens;
+mod type_hints;
 mod unit;
 mod verification;
 
+pub use calls::Call;
 pub use actions::{Action, ActionKind};
 pub use cancellation::{Cancellation, Interrupted, catch};
 pub use diagnostics::{
@@ -17,8 +35,19 @@ pub use diagnostics::{
 };
 pub use document::{Document, map_units};
 pub use edit::TextEdit;
+pub use dumps::Diff;
+pub use folding::{Fold, FoldKind};
+pub use format::format;
+pub use graph::{Graph, GraphEdge, GraphNode};
 pub use ir::STACK_SIZE;
+pub use lenses::{Lens, LensKind};
+pub use links::Link;
+pub use navigation::Reference;
 pub use ods::Registry;
+pub use outline::{ItemKind, OutlineItem};
+use label::shorten;
+pub use tokens::{Token, TokenClass};
+pub use type_hints::TypeHint;
 pub use unit::{Analysis, Unit};
 pub use verification::verify_after_pass;
 

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Mutex};
 use ide::{Diagnostic, Document};
 use tower_lsp::lsp_types::{self as lsp, Position, TextDocumentContentChangeEvent, Url};
 
-use crate::{capabilities::Peer, state::lock};
+use crate::{capabilities::Peer, features::tokens::Sent, state::lock};
 
 pub(crate) struct File {
     pub uri: Url,
@@ -14,6 +14,7 @@ pub(crate) struct File {
     pub encoding: Encoding,
     /// Advice from an earlier version, shown until that of this version is ready, so that it does not flicker.
     pub carried: Mutex<Vec<Diagnostic>>,
+    pub sent_tokens: Mutex<Sent>,
 }
 
 /// What a position's `character` counts.
@@ -25,6 +26,10 @@ pub(crate) enum Encoding {
 }
 
 impl File {
+    pub fn new(uri: Url, version: i32, document: Document, encoding: Encoding) -> File {
+        File { uri, version, document, encoding, carried: Mutex::default(), sent_tokens: Mutex::default() }
+    }
+
     /// A position past the end of its line or of the text means that end.
     pub fn offset(&self, position: Position) -> usize {
         let text = self.document.text();

@@ -11,7 +11,7 @@ mod transport;
 use std::{io, sync::Arc};
 
 use futures::{SinkExt, StreamExt, future::poll_fn};
-use tower_lsp::{LspService, jsonrpc::Response};
+use tower_lsp::jsonrpc::Response;
 use tower_service::Service;
 
 use crate::{
@@ -35,7 +35,7 @@ pub fn serve(input: impl io::Read + Send + 'static, output: impl io::Write + Sen
         tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(ide::STACK_SIZE).build()?;
     let mut incoming = transport::read_in_background(input);
     let output = Arc::new(Output::new(output));
-    let (mut service, socket) = LspService::new(Server::new);
+    let (mut service, socket) = Server::service();
     let (mut to_client, mut answers) = socket.split();
     let ending = runtime.block_on(async {
         let sender = output.clone();

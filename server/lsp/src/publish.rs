@@ -19,6 +19,9 @@ const CARRIED: usize = 32;
 
 /// Publishes for the file as it is now, unless a change that has already arrived comes first.
 pub(crate) fn publish(state: &Arc<State>, open: Arc<Open>) {
+    if state.peer().pulls_diagnostics() {
+        return;
+    }
     let (state, revision) = (state.clone(), open.revision());
     tokio::spawn(async move {
         if open.revision() != revision {
@@ -44,6 +47,11 @@ pub(crate) fn publish(state: &Arc<State>, open: Arc<Open>) {
             state.client.publish_diagnostics(uri, all, Some(version)).await;
         }
     });
+}
+
+/// The answer for a client that asks for diagnostics.
+pub(crate) fn pulled(file: &File, peer: &Peer) -> lsp::FullDocumentDiagnosticReport {
+    lsp::FullDocumentDiagnosticReport { result_id: None, items: with_errors(file, peer, file.document.advice()) }
 }
 
 /// All diagnostics, unless they are those that were published already.

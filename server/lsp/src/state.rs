@@ -64,6 +64,13 @@ impl State {
         lock(&self.files).get(uri).cloned()
     }
 
+    /// The open files, in a stable order.
+    pub fn uris(&self) -> Vec<Url> {
+        let mut uris: Vec<_> = lock(&self.files).keys().cloned().collect();
+        uris.sort();
+        uris
+    }
+
     /// Runs a query on a worker, against the file as it is now. An unopened file has no answer.
     pub async fn query<T: Send + 'static>(
         self: &Arc<Self>,

@@ -37,6 +37,11 @@ impl Program {
         self.place(op.key().item, source.start..source.end)
     }
 
+    /// The alias definitions and the metadata between the outermost ops.
+    pub fn directives(&self) -> &[Range<usize>] {
+        &self.directives
+    }
+
     /// Where an op's name starts, at the quote in generic form.
     pub fn op_name_start(&self, op: Op<'_>) -> Option<usize> {
         let name = self.source(op.key().item).ops[op.id()].name;

@@ -27,7 +27,7 @@ impl Document {
 
     /// All warnings, and the hints near the last edit.
     pub fn advice(&self) -> Vec<Diagnostic> {
-        let mut advice = cut(self.units().flat_map(Unit::warnings).collect());
+        let mut advice = cut(self.units().flat_map(Unit::warnings).chain(self.filecheck_warnings()).collect());
         let mut hints = Vec::new();
         for (unit, ops) in self.ops_near_focus() {
             let mut constants = unit.constants(Effort::Bulk);

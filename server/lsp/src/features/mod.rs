@@ -1,4 +1,10 @@
 //! One file a feature: each turns the protocol's parameters into offsets, and `ide`'s answer into the protocol's types.
 
 pub mod code_actions;
+pub mod annotations;
 pub mod diagnostics;
+pub mod extensions;
+pub mod navigation;
+pub mod structure;
+pub mod symbols;
+pub mod tokens;

@@ -1,0 +1,57 @@
+//! The requests that mlir-analyzer adds to the protocol. docs/editors.md describes them.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{Position, TextDocumentIdentifier};
+
+use crate::file::File;
+
+/// Each method, and what answers it.
+pub const REQUESTS: [(&str, Handler); 2] = [("mlir-analyzer/dumpDiff", dump_diff), ("mlir-analyzer/graph", graph)];
+
+/// Answers a request, or says why there is no answer.
+pub type Handler = fn(&File, Params) -> Result<Value, String>;
+
+/// The parameters of all requests. Each takes those that it needs.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Params {
+    pub text_document: TextDocumentIdentifier,
+    position: Option<Position>,
+    #[serde(default)]
+    kind: GraphKind,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum GraphKind {
+    #[default]
+    Dataflow,
+    ControlFlow,
+}
+
+fn dump_diff(file: &File, params: Params) -> Result<Value, String> {
+    Ok(diff(file, file.document.dump_diff(file.offset(params.position.unwrap_or_default()))?))
+}
+
+fn diff(file: &File, diff: ide::Diff) -> Value {
+    let mut answer = json!({ "title": diff.title, "before": diff.before, "after": diff.after });
+    if let Some(edits) = diff.edits {
+        answer["edits"] = json!(file.text_edits(edits));
+    }
+    answer
+}
+
+fn graph(file: &File, params: Params) -> Result<Value, String> {
+    let offset = file.offset(params.position.unwrap_or_default());
+    let graph = match params.kind {
+        GraphKind::Dataflow => file.document.dataflow_graph(offset)?,
+        GraphKind::ControlFlow => file.document.control_flow_graph(offset)?,
+    };
+    let nodes = graph
+        .nodes
+        .into_iter()
+        .map(|node| json!({ "label": node.label, "detail": node.detail, "range": file.range(node.range) }));
+    let edges = graph.edges.into_iter().map(|edge| json!({ "from": edge.from, "to": edge.to, "label": edge.label }));
+    Ok(json!({ "title": graph.title, "nodes": Value::from_iter(nodes), "edges": Value::from_iter(edges) }))
+}
