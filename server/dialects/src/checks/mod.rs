@@ -121,25 +121,29 @@ pub(crate) fn casts(hooks: &mut Hooks, ops: &[&'static str], is_possible: fn(Typ
 
 /// Says which operand group holds the destinations that an op's tensor results are tied to.
 pub(crate) fn destinations(hooks: &mut Hooks, ops: &[&'static str], group: usize) {
-    hooks.interface(Stage::Regions, "DestinationStyleOpInterface", ops, move |op| {
-        let inits = ods::operand_range(op, group).map(|index| (index, op.operand(index).ty()));
-        if let Some((index, _)) = inits.clone().find(|(_, ty)| !ty.is_tensor() && !ty.is_memref() && !ty.is_opaque()) {
-            fail!(op.on_operand(index), "expected that operand #{index} is a tensor or a memref");
-        }
-        let tensors = inits.filter(|(_, ty)| ty.is_tensor());
-        let (results, outputs) = (op.results().len(), tensors.clone().count());
-        ensure!(
-            results == outputs,
-            op,
-            "expected the number of tensor results ({results}) to be equal to the number of output tensors ({outputs})"
-        );
-        for ((index, ty), result) in tensors.zip(op.results()).filter(|((_, ty), result)| *ty != result.ty()) {
-            let failure = op.on_value(result).error(format_args!(
-                "expected type of operand #{index} ('{ty}') to match type of corresponding result ('{}')",
-                result.ty()
-            ));
-            Err(failure.remedy(ir::Remedy::ResultType(result.index(), ty)))?;
-        }
-        Ok(())
-    });
+    hooks.interface(Stage::Regions, "DestinationStyleOpInterface", ops, move |op| destination(op, group));
+}
+
+/// Checks that the tensors in an operand group have the types of the results.
+pub(crate) fn destination(op: Op<'_>, group: usize) -> Checked {
+    let inits = ods::operand_range(op, group).map(|index| (index, op.operand(index).ty()));
+    if let Some((index, ty)) = inits.clone().find(|(_, ty)| !ty.is_tensor() && !ty.is_memref()) {
+        ensure!(ty.is_opaque(), op.on_operand(index), "expected that operand #{index} is a tensor or a memref");
+        return Ok(());
+    }
+    let tensors = inits.filter(|(_, ty)| ty.is_tensor());
+    let (results, outputs) = (op.results().len(), tensors.clone().count());
+    ensure!(
+        results == outputs,
+        op,
+        "expected the number of tensor results ({results}) to be equal to the number of output tensors ({outputs})"
+    );
+    let Some(((index, ty), result)) = tensors.zip(op.results()).find(|((_, ty), result)| *ty != result.ty()) else {
+        return Ok(());
+    };
+    let failure = op.on_value(result).error(format_args!(
+        "expected type of operand #{index} ('{ty}') to match type of corresponding result ('{}')",
+        result.ty()
+    ));
+    Err(failure.remedy(ir::Remedy::ResultType(result.index(), ty)))
 }

@@ -4,7 +4,9 @@ pub mod body;
 mod named;
 pub mod structured;
 pub(crate) mod syntax;
+pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
 }

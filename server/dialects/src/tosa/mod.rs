@@ -5,8 +5,11 @@ pub(crate) mod passes;
 pub(crate) mod patterns;
 pub(crate) mod shapes;
 pub(crate) mod syntax;
+pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::interfaces(&mut hooks.ods);
+    verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
     fold::register(&mut hooks.rewrite);
     patterns::register(&mut hooks.rewrite);
