@@ -4,6 +4,7 @@ mod arith;
 mod builtin;
 mod cf;
 mod checks;
+mod dataflow;
 mod folding;
 mod func;
 mod index;
@@ -16,6 +17,8 @@ mod syntax;
 mod tensor;
 mod tosa;
 pub mod views;
+
+pub use tosa::passes::implied_type;
 
 /// The hook tables of all layers.
 #[derive(Default)]
@@ -44,6 +47,7 @@ pub fn install() {
         index::register(&mut hooks);
         math::register(&mut hooks);
         syntax::register(&mut hooks.asm);
+        dataflow::register(&mut hooks.rewrite.flow);
         hooks.ods.install();
         hooks.asm.install();
         hooks.verify.install();

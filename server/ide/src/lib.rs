@@ -23,7 +23,9 @@ mod selection;
 mod label;
 mod tokens;
 mod type_hints;
+mod markdown;
 mod unit;
+mod values;
 mod verification;
 
 pub use calls::Call;
@@ -49,6 +51,7 @@ use label::shorten;
 pub use tokens::{Token, TokenClass};
 pub use type_hints::TypeHint;
 pub use unit::{Analysis, Unit};
+pub use values::{ValueHint, value_hints, value_hover};
 pub use verification::verify_after_pass;
 
 /// Prepares the process: installs the dialects' code, and gives worker threads the stack that nesting needs.

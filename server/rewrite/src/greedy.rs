@@ -134,7 +134,7 @@ impl Worklist {
 }
 
 /// Moves constants to the start of the nearest region that may not use outer values, and merges equal ones.
-fn hoist_constants(rewriter: &mut Rewriter<'_>, root: RegionId) {
+pub(crate) fn hoist_constants(rewriter: &mut Rewriter<'_>, root: RegionId) {
     let mut known: FxHashMap<(BlockId, OpName, Attrs, Type), OpId> = FxHashMap::default();
     for id in ops_in(rewriter, root) {
         let op = rewriter.get(id);

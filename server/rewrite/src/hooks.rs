@@ -6,7 +6,7 @@ use ir::{Attr, Attrs, Op, Type};
 use ods::{Defined, OpDef};
 use rustc_hash::FxHashMap;
 
-use crate::{Effects, Fold, Folded, Kind, Pass, Plan};
+use crate::{Effects, FlowHooks, Fold, Folded, Kind, Pass, Plan};
 
 /// Rules are registered for `ops`: op names, or names of traits and interfaces, separated by spaces. An op tries its
 /// rules in the order of their registration.
@@ -16,6 +16,7 @@ pub struct Hooks {
     effects: Vec<(&'static str, Query<Effects>)>,
     speculation: Vec<(&'static str, Query<bool>)>,
     materializers: FxHashMap<&'static str, Materializer>,
+    pub flow: FlowHooks,
     pub(crate) passes: Vec<Pass>,
 }
 
@@ -48,8 +49,8 @@ pub(crate) fn hooks() -> &'static Hooks {
 /// Holds the rules and passes that need no dialect.
 impl Default for Hooks {
     fn default() -> Hooks {
-        let (folds, patterns, effects, speculation, materializers, passes) = Default::default();
-        let mut hooks = Hooks { folds, patterns, effects, speculation, materializers, passes };
+        let (folds, patterns, effects, speculation, materializers, flow, passes) = Default::default();
+        let mut hooks = Hooks { folds, patterns, effects, speculation, materializers, flow, passes };
         crate::traits::register(&mut hooks);
         crate::passes::register(&mut hooks);
         hooks

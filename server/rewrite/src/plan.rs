@@ -397,6 +397,11 @@ impl Substitution {
         self.values.extend(old.into_iter().map(Value::key).zip(new.into_iter().map(Into::into)));
     }
 
+    /// Lets `copy` stand for `block`.
+    pub fn insert_block(&mut self, block: Block<'_>, copy: BlockId) {
+        self.blocks.insert(block.key(), copy);
+    }
+
     /// The copy of `block`, or the block itself.
     pub fn block(&self, block: Block<'_>) -> BlockId {
         self.blocks.get(&block.key()).copied().unwrap_or(block.id())

@@ -193,6 +193,14 @@ impl<'a> Rewriter<'a> {
         self.events.extend([Event::Reshaped(from), Event::Reshaped(to)]);
     }
 
+    /// Puts blocks right after another of their region.
+    pub fn move_blocks_after(&mut self, blocks: &[BlockId], after: BlockId) {
+        let Some(region) = self.ir.parent_region(after) else { return };
+        let first = self.ir.blocks(region).iter().position(|&block| block == after).map_or(0, |index| index + 1);
+        blocks.iter().enumerate().for_each(|(offset, &block)| self.ir.insert_block(block, region, first + offset));
+        self.reshaped(after);
+    }
+
     /// Moves the ops of a block to `at`, with `arguments` in the place of its own, and erases it.
     pub fn inline_block(&mut self, block: BlockId, mut at: InsertionPoint, arguments: &[ValueId]) {
         for (index, &new) in arguments.iter().enumerate() {

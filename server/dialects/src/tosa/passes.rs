@@ -27,6 +27,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
 }
 
+/// The type `written` of a result of `op`, made as exact as the operands allow.
+pub fn implied_type(op: Op<'_>, written: Type) -> Option<Type> {
+    (op.name().dialect() == "tosa").then(|| Some(refined(written, &result_shape(op)?)))?
+}
+
 fn refine_results<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let shape = result_shape(op)?;
     let vague: Vec<_> = op.results().filter(|result| refined(result.ty(), &shape) != result.ty()).collect();

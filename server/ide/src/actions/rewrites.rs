@@ -21,7 +21,7 @@ pub(super) fn offer<'a>(cursor: &Cursor<'a>, actions: &mut Vec<Action<'a>>) {
 fn offer_for<'a>(unit: Unit<'a>, op: Op<'a>, actions: &mut Vec<Action<'a>>) {
     let draft = move || Draft::new(unit, op.key().item);
     let mut constants = unit.constants(Effort::Asked);
-    for rewrite in rewrite::rewrites(op, &mut constants) {
+    for rewrite in rewrite::rewrites(op, &mut constants).into_iter().chain(rewrite::refactorings(op)) {
         let (title, kind) = (rewrite.title(|value| unit.spell(op, value)), rewrite.kind);
         if actions.iter().any(|earlier| earlier.title == title) {
             continue;

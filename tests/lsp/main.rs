@@ -1,0 +1,5 @@
+//! Whole sessions with the language server.
+
+mod client;
+mod editing;
+mod protocol;
