@@ -18,6 +18,8 @@ use crate::TypeList;
 /// The attribute in which an op without a definition keeps its `<{…}>`.
 pub const PROPERTIES: &str = "<properties>";
 
+pub(super) const NO_OP_NAME: &str = "expected operation name in quotes";
+
 /// Each name before the `=`, and how many results it stands for.
 pub(super) type ResultNames = SmallVec<[(Operand, u32); 1]>;
 
@@ -115,7 +117,9 @@ impl OpParser<'_> {
     fn custom_op(&mut self) -> Result<OpState, Unread> {
         let start = self.offset();
         let Some(spelled) = self.optional_keyword() else {
-            return Err(self.wrong_token("expected operation name in quotes").into());
+            let failure =
+                if start == self.op.start { self.unexpected(NO_OP_NAME) } else { self.wrong_token(NO_OP_NAME) };
+            return Err(failure.into());
         };
         let span = start..self.last_end();
         let name = self.custom_name(spelled, span.clone())?;
