@@ -7,7 +7,7 @@ mod parse;
 mod print;
 mod read;
 
-pub use format::{Arguments, Parsed, can_parse, has_custom_form};
+pub use format::{Arguments, Parsed, can_parse, generic_template, has_custom_form, template};
 pub use hooks::Hooks;
 pub use parse::{Alias, Delimiter, Environment, Parse, Parser, TypeList};
 pub use print::op::{NameHints, Naming, OpPrinter, Piece, PrintOptions, RegionStyle, SOURCE_TEXT, print_module};

@@ -104,18 +104,12 @@ impl<'a> Unit<'a> {
         Some(first.start..last.map_or(first.end, |last| last.end))
     }
 
-    /// The written ops that overlap `span`, each before its contents.
-    pub(crate) fn ops_in(self, span: Range<usize>) -> Vec<Op<'a>> {
-        let overlaps =
-            |op: &Op<'a>| self.program.op_span(*op).is_some_and(|own| own.start <= span.end && span.start <= own.end);
-        let (mut ops, mut pending) = (Vec::new(), vec![self.module().root()]);
-        while let Some(op) = pending.pop() {
-            self.check_cancelled();
-            let first_child = pending.len();
-            pending.extend(op.regions().flat_map(ir::Region::ops).filter(overlaps));
-            pending[first_child..].reverse();
-            ops.push(op);
-        }
-        ops.split_off(1)
+    /// The written ops that overlap `span`.
+    pub(crate) fn ops_in(self, span: Range<usize>) -> impl Iterator<Item = Op<'a>> {
+        let around = self.program.op_at(span.start).into_iter().flat_map(Op::self_and_ancestors);
+        let start = span.start;
+        around
+            .filter(move |&op| self.program.op_span(op).is_some_and(|own| own.start < start))
+            .chain(self.ops_starting_in(span))
     }
 }

@@ -1,13 +1,13 @@
 //! MLIR documents and the editor features on them. Features take byte offsets and return plain data.
 
 mod actions;
-mod edit;
-mod rewriting;
 mod calls;
 mod cancellation;
+mod completion;
 mod diagnostics;
 mod document;
 mod dumps;
+mod edit;
 mod excerpt;
 mod filecheck;
 #[cfg(test)]
@@ -15,39 +15,48 @@ mod fixture;
 mod folding;
 mod format;
 mod graph;
+mod hover;
+mod label;
 mod lenses;
 mod links;
+mod markdown;
 mod navigation;
 mod outline;
+mod passes;
+mod rewriting;
 mod selection;
-mod label;
+mod signature;
+mod template;
 mod tokens;
 mod type_hints;
-mod markdown;
 mod unit;
 mod values;
 mod verification;
 
-pub use calls::Call;
 pub use actions::{Action, ActionKind};
+pub use calls::Call;
 pub use cancellation::{Cancellation, Interrupted, catch};
+pub use completion::{Completion, CompletionKind, Completions};
 pub use diagnostics::{
     Diagnostic, Expectation, MAX_DIAGNOSTICS, Related, SIMPLIFIABLE, Severity, UNUSED, cut, expectations,
     verify_expectations,
 };
 pub use document::{Document, map_units};
-pub use edit::TextEdit;
 pub use dumps::Diff;
+pub use edit::TextEdit;
 pub use folding::{Fold, FoldKind};
 pub use format::format;
 pub use graph::{Graph, GraphEdge, GraphNode};
+pub use hover::Hover;
 pub use ir::STACK_SIZE;
+use label::shorten;
 pub use lenses::{Lens, LensKind};
 pub use links::Link;
 pub use navigation::Reference;
 pub use ods::Registry;
 pub use outline::{ItemKind, OutlineItem};
-use label::shorten;
+pub use passes::PipelineChoice;
+pub use signature::{Signature, SignatureOperand};
 pub use tokens::{Token, TokenClass};
 pub use type_hints::TypeHint;
 pub use unit::{Analysis, Unit};

@@ -134,8 +134,8 @@ mod tests {
             expect![[r#"
                 TypeAlias !t i8
                 Module @m builtin.module
-                  Global @g memref.global
-                  Function @f func.func
+                  Global @g memref<2xi8>
+                  Function @f (i8) -> ()
                     Block ^end
             "#]],
         );
@@ -146,10 +146,10 @@ mod tests {
         check(
             "npu.kernel @k(%a: i8) {\n  npu.stop\n}\nfunc.func @half(%a: {\n}\nfunc.func private @next()",
             expect![[r#"
-            Function @k npu.kernel
-            Function @half func.func
-            Function @next func.func
-        "#]],
+                Function @k npu.kernel
+                Function @half func.func
+                Function @next () -> ()
+            "#]],
         );
     }
 
@@ -159,11 +159,11 @@ mod tests {
         check(
             &(dump("CSE (cse)") + &dump("Canonicalizer (canonicalize)")),
             expect![[r#"
-            Dump After CSE (cse)
-              Function @f func.func
-            Dump After Canonicalizer (canonicalize)
-              Function @f func.func
-        "#]],
+                Dump After CSE (cse)
+                  Function @f () -> ()
+                Dump After Canonicalizer (canonicalize)
+                  Function @f () -> ()
+            "#]],
         );
     }
 }

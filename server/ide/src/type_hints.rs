@@ -23,7 +23,7 @@ impl Document {
         let mut hints = Vec::new();
         for unit in self.units_in(&range) {
             let ops = unit.ops_in(unit.local(range.start)..unit.local(range.end));
-            ops.into_iter().filter(|op| op.is_whole()).for_each(|op| add_hints(unit, op, &mut hints));
+            ops.filter(|op| op.is_whole()).for_each(|op| add_hints(unit, op, &mut hints));
         }
         hints.retain(|hint| (range.start..=range.end).contains(&hint.offset));
         hints
@@ -120,7 +120,7 @@ func.func @f(%t: tensor<2xi8>, %i: index) {
               %c‹: i1› = arith.cmpi eq, %e, %s : i8
               %u = npu.op %e
               %half = arith.cmpi eq, %e,
-              scf.for %j = %i to %i step %i {
+              scf.for %j‹: index› = %i to %i step %i {
               }
               return
             }"#]]

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use tower_lsp::lsp_types::*;
 
-use crate::{features::tokens, file::Encoding};
+use crate::{
+    features::{assistance, tokens},
+    file::Encoding,
+};
 
 /// The client, as it described itself.
 #[derive(Default)]
@@ -57,6 +60,9 @@ impl Peer {
             diagnostic_provider: self
                 .pulls_diagnostics()
                 .then(|| DiagnosticServerCapabilities::Options(Default::default())),
+            hover_provider: Some(true.into()),
+            completion_provider: Some(assistance::completion_options()),
+            signature_help_provider: Some(assistance::signature_options()),
             definition_provider: Some(OneOf::Left(true)),
             references_provider: Some(OneOf::Left(true)),
             document_highlight_provider: Some(OneOf::Left(true)),

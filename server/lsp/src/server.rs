@@ -14,7 +14,7 @@ use tower_lsp::{
 use crate::{
     capabilities::Peer,
     features::{
-        annotations,
+        annotations, assistance,
         code_actions::{self, Ticket},
         extensions, navigation, structure, symbols, tokens,
     },
@@ -116,6 +116,23 @@ impl LanguageServer for Server {
         let report =
             RelatedFullDocumentDiagnosticReport { full_document_diagnostic_report: report, related_documents: None };
         Ok(DocumentDiagnosticReport::Full(report).into())
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let place = params.text_document_position_params;
+        self.0.query(&place.text_document.uri, move |file, peer| assistance::hover(file, peer, place.position)).await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let uri = params.text_document_position.text_document.uri.clone();
+        self.0.query(&uri, |file, peer| assistance::completions(file, peer, params)).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        let place = params.text_document_position_params;
+        self.0
+            .query(&place.text_document.uri, move |file, peer| assistance::signature(file, peer, place.position))
+            .await
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {

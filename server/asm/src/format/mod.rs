@@ -7,6 +7,7 @@ mod parsed;
 mod print;
 mod program;
 mod read;
+mod template;
 mod typing;
 
 use ir::Op;
@@ -16,6 +17,7 @@ pub(crate) use hooks::OpHooks;
 pub use parsed::Parsed;
 pub use print::Arguments;
 use program::Program;
+pub use template::{generic_template, template};
 
 use crate::{OpParser, OpPrinter, OpState, Parse, hooks::installed};
 

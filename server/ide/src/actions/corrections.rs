@@ -17,7 +17,9 @@ const MAX_SUGGESTIONS: usize = 3;
 pub(super) fn offer<'a>(cursor: &Cursor<'a>, actions: &mut Vec<Action<'a>>) {
     let unit = cursor.unit;
     let lines = unit.line_span(cursor.span.start).start..=unit.line_span(cursor.span.end).end;
-    for error in errors(unit).iter().filter(|error| lines.contains(&error.span.start) || error.op.is_some_and(|op| Some(op) == cursor.op && op.regions().len() == 0)) {
+    for error in errors(unit).iter().filter(|error| {
+        lines.contains(&error.span.start) || error.op.is_some_and(|op| Some(op) == cursor.op && op.regions().len() == 0)
+    }) {
         let mut fixes = Vec::new();
         fixes.extend(result_type(unit, error));
         fixes.extend(written_type(unit, error));
@@ -73,7 +75,8 @@ fn terminator<'a>(unit: Unit<'a>, error: &Error<'a>) -> Option<Action<'a>> {
     let dialect = unit.program.environment().registry.dialect(parent.name().dialect())?;
     let fitting = || dialect.ops().find(|it| it.has_trait("IsTerminator") && it.parents().contains(&def.name));
     let name = def.implicit_terminator().or_else(|| Some(&fitting()?.name))?;
-    let text = format!("{}{}", name.strip_prefix("func.").unwrap_or(name), yielded(unit, parent, block).unwrap_or_default());
+    let text =
+        format!("{}{}", name.strip_prefix("func.").unwrap_or(name), yielded(unit, parent, block).unwrap_or_default());
     let line = unit.line_span(last.end);
     let rest = unit.slice(last.end..line.end);
     let (code, line_end) = rest.strip_suffix('\r').map_or((&*rest, "\n"), |code| (code, "\r\n"));
@@ -88,7 +91,8 @@ fn yielded(unit: Unit<'_>, parent: Op<'_>, block: Block<'_>) -> Option<String> {
     let signature = parent.attr("function_type").and_then(Attr::as_type).and_then(|ty| ty.as_function());
     let types: Vec<_> = signature.map_or_else(|| parent.result_types().collect(), |(_, results)| results.to_vec());
     let values: Vec<_> = block.arguments().chain(block.ops().flat_map(Op::results)).collect();
-    let latest = |ty| values.iter().rev().filter(|value| value.ty() == ty).find_map(|&value| unit.program.value_name(value));
+    let latest =
+        |ty| values.iter().rev().filter(|value| value.ty() == ty).find_map(|&value| unit.program.value_name(value));
     let names: Vec<_> = types.iter().map(|&ty| Some(latest(ty)?.to_string())).collect::<Option<_>>()?;
     let types: Vec<_> = types.iter().map(ToString::to_string).collect();
     (!names.is_empty()).then(|| format!(" {} : {}", names.join(", "), types.join(", ")))
@@ -102,7 +106,8 @@ fn misspellings(unit: Unit<'_>, error: &Error<'_>) -> Vec<(Range<usize>, Vec<Str
             let blocks = op.self_and_ancestors().take_while(|&it| it == op || !it.has(Traits::ISOLATED_FROM_ABOVE));
             let values = blocks.filter_map(Op::parent_region).flat_map(Region::blocks);
             let values = values.flat_map(|block| block.arguments().chain(block.ops().flat_map(Op::results)));
-            let earlier = values.filter(|&value| unit.program.value_span(value).is_some_and(|span| span.end < error.span.start));
+            let earlier =
+                values.filter(|&value| unit.program.value_span(value).is_some_and(|span| span.end < error.span.start));
             let usable = earlier.filter(|value| value.defining_op().is_none_or(|definer| !definer.contains(op)));
             usable.filter_map(|value| Some(unit.program.value_name(value)?.text.to_owned())).collect()
         }
@@ -133,7 +138,8 @@ fn misspelled_symbols<'a>(unit: Unit<'a>, op: Op<'a>) -> impl Iterator<Item = (R
 /// An attribute that the op does not declare, where one that it declares is missing.
 fn misspelled_attributes<'a>(unit: Unit<'a>, op: Op<'a>) -> impl Iterator<Item = (Range<usize>, Vec<String>)> {
     let declared = op.def().map_or(&[][..], |def| &def.attributes);
-    let missing: Vec<_> = declared.iter().filter(|it| op.attr(&it.name).is_none()).map(|it| it.name.to_string()).collect();
+    let missing: Vec<_> =
+        declared.iter().filter(|it| op.attr(&it.name).is_none()).map(|it| it.name.to_string()).collect();
     let strangers = op.attrs().iter().filter(|(name, _)| declared.iter().all(|it| it.name != *name));
     strangers.filter_map(move |(name, _)| Some((find_tokens(unit, op, name).into_iter().next()?, missing.clone())))
 }
@@ -148,7 +154,8 @@ fn nearest(written: &str, candidates: Vec<String>) -> Vec<String> {
     };
     let own = written.rsplit('.').next().unwrap_or(written);
     let limit = (own.len() / 3).clamp(1, 3);
-    let mut near: Vec<_> = candidates.into_iter().filter(|_| written.len() < 256).map(|it| (distance(&it), it)).collect();
+    let mut near: Vec<_> =
+        candidates.into_iter().filter(|_| written.len() < 256).map(|it| (distance(&it), it)).collect();
     near.retain(|(distance, candidate)| *distance <= limit && candidate != written);
     near.sort();
     near.dedup();

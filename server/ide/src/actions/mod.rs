@@ -4,6 +4,7 @@
 
 mod corrections;
 mod form;
+mod lit;
 mod rewrites;
 mod simplify;
 
@@ -51,7 +52,9 @@ impl Document {
         let cursor = Cursor { unit, op: op_near(unit, span.start), span };
         let mut actions = Vec::new();
         PROVIDERS.iter().for_each(|offer| offer(&cursor, &mut actions));
-        let is_outside_bodies = cursor.op.is_none_or(|op| op.key().item == ir::ItemId::OUTLINE && op.regions().len() > 0);
+        lit::offer(self, &cursor, &mut actions);
+        let is_outside_bodies =
+            cursor.op.is_none_or(|op| op.key().item == ir::ItemId::OUTLINE && op.regions().len() > 0);
         if is_outside_bodies {
             actions.push(Action::new(ActionKind::Refactor, "Canonicalize the file", || Some(self.fix_all())));
         }
@@ -65,7 +68,11 @@ impl Document {
 }
 
 impl<'a> Action<'a> {
-    pub(crate) fn new(kind: ActionKind, title: impl Into<String>, edits: impl FnOnce() -> Option<Vec<TextEdit>> + 'a) -> Action<'a> {
+    pub(crate) fn new(
+        kind: ActionKind,
+        title: impl Into<String>,
+        edits: impl FnOnce() -> Option<Vec<TextEdit>> + 'a,
+    ) -> Action<'a> {
         Action { title: title.into(), kind, answers: None, edits: Box::new(edits) }
     }
 

@@ -34,6 +34,7 @@ fn offer_for<'a>(unit: Unit<'a>, op: Op<'a>, actions: &mut Vec<Action<'a>>) {
     }
     if unit.is_dead(op) {
         let edits = move || draft().rewrite(|rewriter| rewriter.erase_op(op.id())).edits();
-        actions.push(Action::new(ActionKind::QuickFix, format!("Remove unused {}", op.name()), edits).answering(UNUSED));
+        actions
+            .push(Action::new(ActionKind::QuickFix, format!("Remove unused {}", op.name()), edits).answering(UNUSED));
     }
 }

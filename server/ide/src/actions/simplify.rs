@@ -68,7 +68,9 @@ fn canonicalize_ops(unit: Unit<'_>, mut ops: Vec<Op<'_>>) -> Option<Vec<TextEdit
 fn is_test(unit: Unit<'_>) -> bool {
     let text = Cow::from(unit.text);
     syntax::comments(&text).map(|comment| &text[comment]).any(|comment| {
-        ["expected-error", "expected-warning", "expected-remark", "expected-note"].iter().any(|word| comment.contains(word))
+        ["expected-error", "expected-warning", "expected-remark", "expected-note"]
+            .iter()
+            .any(|word| comment.contains(word))
             || is_check_line(comment)
     })
 }
@@ -76,6 +78,8 @@ fn is_test(unit: Unit<'_>) -> bool {
 /// `CHECK`, or any other prefix in capitals that is followed by a colon or a FileCheck suffix.
 fn is_check_line(comment: &str) -> bool {
     let directive = comment.trim_start_matches(['/', ' ', '\t']).split_once(':').map_or("", |(directive, _)| directive);
-    let is_prefix = !directive.is_empty() && directive.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || b"-_".contains(&byte));
-    comment.contains("CHECK") || (is_prefix && !matches!(directive, "RUN" | "TODO" | "FIXME" | "NOTE" | "XXX" | "REQUIRES"))
+    let is_prefix = !directive.is_empty()
+        && directive.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || b"-_".contains(&byte));
+    comment.contains("CHECK")
+        || (is_prefix && !matches!(directive, "RUN" | "TODO" | "FIXME" | "NOTE" | "XXX" | "REQUIRES"))
 }

@@ -10,7 +10,7 @@ use super::{
 };
 
 /// A mistake in a test's comments.
-pub(super) struct Mistake {
+pub(crate) struct Mistake {
     pub code: &'static str,
     pub range: Range<usize>,
     pub message: String,

@@ -1,6 +1,7 @@
 //! Support for lit tests: `RUN` lines, FileCheck directives and their variables.
 
 mod directives;
+mod generate;
 mod lint;
 #[cfg(test)]
 mod tests;
@@ -8,8 +9,8 @@ pub(crate) mod variables;
 
 use std::ops::Range;
 
-pub(crate) use self::directives::Script;
 use self::directives::{LIT_WORDS, Line};
+pub(crate) use self::{directives::Script, generate::Run};
 use crate::{Diagnostic, Document, Severity, TokenClass};
 
 impl Document {
@@ -20,10 +21,13 @@ impl Document {
         self.filecheck_mistakes().into_iter().map(warning).collect()
     }
 
-    fn filecheck_mistakes(&self) -> Vec<lint::Mistake> {
-        // Lit looks everywhere, but people put `RUN` lines first, and a large model is not copied to find none.
-        let start = self.unit_at(0).slice(0..16 << 10);
-        if start.contains("RUN:") { lint::mistakes(&Script::read(&self.flat_text())) } else { Vec::new() }
+    pub(crate) fn filecheck_mistakes(&self) -> Vec<lint::Mistake> {
+        if self.is_lit_test() { lint::mistakes(&Script::read(&self.flat_text())) } else { Vec::new() }
+    }
+
+    /// Lit looks everywhere, but people put `RUN` lines first, and a large model is not searched to find none.
+    pub(crate) fn is_lit_test(&self) -> bool {
+        self.unit_at(0).slice(0..16 << 10).contains("RUN:")
     }
 }
 

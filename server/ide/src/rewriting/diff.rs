@@ -58,7 +58,8 @@ impl<'a> Comparison<'a> {
                 && let Some(name) = program.operand_span(old, index)
             {
                 let rest = self.unit.slice(name.end..name.end + 16);
-                let number = rest.strip_prefix('#').map_or(0, |rest| 1 + rest.bytes().take_while(u8::is_ascii_digit).count());
+                let number =
+                    rest.strip_prefix('#').map_or(0, |rest| 1 + rest.bytes().take_while(u8::is_ascii_digit).count());
                 edits.push(TextEdit { range: name.start..name.end + number, text: self.spell(after) });
             }
         }
@@ -79,7 +80,8 @@ impl<'a> Comparison<'a> {
     fn rename_definitions(&self, values: impl Iterator<Item = ir::Value<'a>>, edits: &mut Vec<TextEdit>) {
         for value in values {
             if let Some(name) = self.names.values.get(&value.id())
-                && let Some(name) = name.strip_suffix("#0").or(Some(name).filter(|name| !name.contains('#')).map(String::as_str))
+                && let Some(name) =
+                    name.strip_suffix("#0").or(Some(name).filter(|name| !name.contains('#')).map(String::as_str))
                 && let Some(range) = self.unit.program.value_span(self.unit.module().get(value.key()))
             {
                 edits.push(TextEdit { range, text: name.to_owned() });
@@ -89,10 +91,15 @@ impl<'a> Comparison<'a> {
 
     /// Puts each entry that comes in the place of the one it follows from, or else of the next that goes.
     fn replace(&self, gone: &[Written<'a>], mut come: &[Entry<'a>], edits: &mut Vec<TextEdit>) -> Option<()> {
-        let heirs: FxHashMap<_, _> = come.iter().enumerate().filter_map(|(at, &entry)| Some((self.predecessor(entry)?, at))).collect();
+        let heirs: FxHashMap<_, _> =
+            come.iter().enumerate().filter_map(|(at, &entry)| Some((self.predecessor(entry)?, at))).collect();
         let mut placed = 0;
         for (index, old) in gone.iter().enumerate() {
-            let until = if index + 1 == gone.len() { placed + come.len() } else { heirs.get(&old.entry).map_or(0, |at| at + 1) };
+            let until = if index + 1 == gone.len() {
+                placed + come.len()
+            } else {
+                heirs.get(&old.entry).map_or(0, |at| at + 1)
+            };
             let own;
             (own, come) = come.split_at(until.saturating_sub(placed));
             placed += own.len();
@@ -125,12 +132,19 @@ impl<'a> Comparison<'a> {
         }
         let above: String = comments.into_iter().chain(lines).map(|line| self.placed(&(line + "\n"), start)).collect();
         edits.push(TextEdit { range: start..start, text: above });
-        edits.extend(changes.into_iter().map(|(range, text)| TextEdit { range: start + range.start..start + range.end, text }));
+        edits.extend(
+            changes.into_iter().map(|(range, text)| TextEdit { range: start + range.start..start + range.end, text }),
+        );
         Some(())
     }
 
     /// New entries between two that stay, of which there is at least one.
-    fn insertion(&self, new: &[Entry<'a>], before: Option<&Written<'a>>, after: Option<&Written<'a>>) -> Option<TextEdit> {
+    fn insertion(
+        &self,
+        new: &[Entry<'a>],
+        before: Option<&Written<'a>>,
+        after: Option<&Written<'a>>,
+    ) -> Option<TextEdit> {
         let is_op = |written: &&Written<'_>| matches!(written.entry, Entry::Op(_));
         if let Some(next) = after.filter(|next| is_op(next) || before.is_none()) {
             let at = next.span.start;
@@ -142,7 +156,10 @@ impl<'a> Comparison<'a> {
         let rest = self.unit.slice(end..self.unit.line_span(end).end);
         let ends_line = rest.trim().is_empty() || rest.trim().starts_with("//");
         let at = if ends_line { end + rest.trim_end_matches('\r').len() } else { end };
-        let lines = self.render_all(new, previous.entry, start)?.into_iter().map(|line| self.placed(&format!("\n{line}"), start));
+        let lines = self
+            .render_all(new, previous.entry, start)?
+            .into_iter()
+            .map(|line| self.placed(&format!("\n{line}"), start));
         Some(TextEdit { range: at..at, text: lines.collect() })
     }
 
@@ -174,7 +191,11 @@ impl<'a> Comparison<'a> {
         let mut entries = Vec::new();
         for block in region.blocks() {
             entries.extend(self.label_span(block).map(|span| Written { entry: Entry::Label(block), span }));
-            entries.extend(block.ops().filter_map(|op| Some(Written { entry: Entry::Op(op), span: self.unit.program.op_span(op)? })));
+            entries.extend(
+                block
+                    .ops()
+                    .filter_map(|op| Some(Written { entry: Entry::Op(op), span: self.unit.program.op_span(op)? })),
+            );
         }
         entries
     }
@@ -183,7 +204,9 @@ impl<'a> Comparison<'a> {
     fn entries(&self, region: Region<'a>) -> Vec<Entry<'a>> {
         let (program, old) = (self.unit.program, self.unit.module().get(region.key()));
         let has_entry_label = old.entry().is_some_and(|entry| program.block_span(entry).is_some());
-        let stays_implicit = |op: Op<'a>| self.original(op).is_some_and(|old| program.op_span(old).is_none() && old.block() == op.block());
+        let stays_implicit = |op: Op<'a>| {
+            self.original(op).is_some_and(|old| program.op_span(old).is_none() && old.block() == op.block())
+        };
         let mut entries = Vec::new();
         for (index, block) in region.blocks().enumerate() {
             entries.extend((index > 0 || has_entry_label).then_some(Entry::Label(block)));
@@ -209,7 +232,8 @@ impl<'a> Comparison<'a> {
 }
 
 pub(super) fn same_arguments(old: Block<'_>, new: Block<'_>) -> bool {
-    old.arguments().map(Handle::id).eq(new.arguments().map(Handle::id)) && old.arguments().types().eq(new.arguments().types())
+    old.arguments().map(Handle::id).eq(new.arguments().map(Handle::id))
+        && old.arguments().types().eq(new.arguments().types())
 }
 
 /// A longest run of places that increases, as pairs of an index and its place.
@@ -223,7 +247,8 @@ fn increasing(places: impl Iterator<Item = Option<usize>>) -> Vec<(usize, usize)
         ends.resize(ends.len().max(length + 1), 0);
         ends[length] = candidate;
     }
-    let mut run: Vec<_> = std::iter::successors(ends.last().copied(), |&at| forerunners[at]).map(|at| candidates[at]).collect();
+    let mut run: Vec<_> =
+        std::iter::successors(ends.last().copied(), |&at| forerunners[at]).map(|at| candidates[at]).collect();
     run.reverse();
     run
 }

@@ -66,6 +66,11 @@ impl<'a> Draft<'a> {
         Draft { unit, ir, heirs: FxHashMap::default(), respelled: None }
     }
 
+    /// A copy that has been rewritten already, by passes on a copy of the whole module.
+    pub fn of_result(unit: Unit<'a>, ir: Ir) -> Draft<'a> {
+        Draft { unit, ir, heirs: FxHashMap::default(), respelled: None }
+    }
+
     pub fn rewrite(mut self, change: impl FnOnce(&mut Rewriter<'_>)) -> Draft<'a> {
         let mut rewriter = Rewriter::new(self.unit.module(), &mut self.ir);
         change(&mut rewriter);
@@ -163,7 +168,8 @@ impl<'a> Comparison<'a> {
         let same_entry = old_entry == new_entry && diff::same_arguments(old_entry, new_entry);
         let is_written = |op: Op<'_>| self.original(op).is_none_or(|op| program.op_span(op).is_some());
         let keeps_implicit = old.ops().filter(|&op| program.op_span(op).is_none()).all(|implicit| {
-            self.survivor(implicit).is_some_and(|now| same_implicit_op(implicit, now) && now.block() == implicit.block())
+            self.survivor(implicit)
+                .is_some_and(|now| same_implicit_op(implicit, now) && now.block() == implicit.block())
         });
         let has_place = old.ops().any(is_written) || !new.ops().any(is_written);
         (same_entry || program.block_span(old_entry).is_some()) && keeps_implicit && has_place
@@ -175,8 +181,11 @@ impl<'a> Comparison<'a> {
             return true;
         }
         let own = self.unit.own_spans(old).into_iter();
-        let mentions: usize = own.map(|span| tokens::split(&self.unit.slice(span)).filter(|(_, token)| token.starts_with('%')).count()).sum();
-        let entries = old.regions().filter_map(Region::entry).filter(|&entry| self.unit.program.block_span(entry).is_none());
+        let mentions: usize = own
+            .map(|span| tokens::split(&self.unit.slice(span)).filter(|(_, token)| token.starts_with('%')).count())
+            .sum();
+        let entries =
+            old.regions().filter_map(Region::entry).filter(|&entry| self.unit.program.block_span(entry).is_none());
         let mut defined: Vec<_> = old.results().chain(entries.flat_map(|entry| entry.arguments())).collect();
         defined.retain(|&value| self.unit.program.value_name(value).is_some_and(|name| name.number == 0));
         mentions == defined.len() + old.operands().len()

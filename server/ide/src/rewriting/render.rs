@@ -74,14 +74,19 @@ impl<'a> Comparison<'a> {
             let before = carried.partition_point(|span| span.start <= comment.start);
             before > 0 && comment.start < carried[before - 1].end
         };
-        self.comments_in(span).into_iter().filter(|comment| !is_carried(comment)).map(|span| self.comment(span)).collect()
+        self.comments_in(span)
+            .into_iter()
+            .filter(|comment| !is_carried(comment))
+            .map(|span| self.comment(span))
+            .collect()
     }
 
     /// The comments above an op and the one after it, if the text around its old place is gone.
     fn travelling_comments(&self, op: Op<'_>) -> (Vec<String>, Option<String>) {
         let Some(old) = self.original(op) else { return Default::default() };
         let is_gone = |parent: Op<'a>| {
-            self.unit.program.op_span(parent).is_some() && self.survivor(parent).and_then(|now| self.kept_span(now)).is_none()
+            self.unit.program.op_span(parent).is_some()
+                && self.survivor(parent).and_then(|now| self.kept_span(now)).is_none()
         };
         if !old.parent().is_some_and(is_gone) {
             return Default::default();
@@ -111,7 +116,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn comments_in(&self, span: Range<usize>) -> Vec<Range<usize>> {
-        syntax::comments(&self.unit.slice(span.clone())).map(|found| span.start + found.start..span.start + found.end).collect()
+        syntax::comments(&self.unit.slice(span.clone()))
+            .map(|found| span.start + found.start..span.start + found.end)
+            .collect()
     }
 
     fn comment(&self, span: Range<usize>) -> String {
@@ -162,7 +169,8 @@ impl<'a> Speller<'_, 'a> {
         let mut edits = Vec::new();
         comparison.edit_op(op, &mut edits)?;
         let name = comparison.unit.op_name_span(comparison.original(op)?)?;
-        if op.name().is_registered() && name.len() < op.name().as_str().len() && op.name().dialect() != default_dialect {
+        if op.name().is_registered() && name.len() < op.name().as_str().len() && op.name().dialect() != default_dialect
+        {
             edits.push(TextEdit { range: name, text: op.name().to_string() });
         }
         edits.sort_by_key(|edit| (edit.range.start, edit.range.end));

@@ -68,7 +68,9 @@ impl<'a> Iterator for Lexer<'a> {
     fn next(&mut self) -> Option<(usize, &'a str)> {
         let (start, rest) = (self.at, &self.text[self.at..]);
         let first = rest.chars().next()?;
-        let run = |accept: &dyn Fn(char) -> bool| rest.char_indices().skip(1).find(|&(_, c)| !accept(c)).map_or(rest.len(), |(end, _)| end);
+        let run = |accept: &dyn Fn(char) -> bool| {
+            rest.char_indices().skip(1).find(|&(_, c)| !accept(c)).map_or(rest.len(), |(end, _)| end)
+        };
         self.at += match first {
             '/' if rest.starts_with("//") => run(&|c| !matches!(c, '\n' | '\r')),
             '"' => string_len(rest),

@@ -33,7 +33,11 @@ pub(super) fn describe(constant: &Attr, module: &Module) -> String {
         && !ty.is_unsigned_integer()
         && value.width() <= MAX_DECIMAL_BITS
     {
-        text += &format!("  (unsigned {}, 0x{})", value.to_decimal(Sign::Unsigned), value.to_hex().trim_start_matches("0x"));
+        text += &format!(
+            "  (unsigned {}, 0x{})",
+            value.to_decimal(Sign::Unsigned),
+            value.to_hex().trim_start_matches("0x")
+        );
     }
     fenced("text", &format!("= {text}"))
 }
@@ -89,7 +93,10 @@ impl Elements {
     fn describe(&self) -> String {
         let count = self.shape.iter().fold(1u128, |count, &size| count.saturating_mul(size as u128));
         if self.data.is_splat() && count > MAX_ELEMENTS as u128 / 8 {
-            return format!("{}\n\n{count} equal elements.", fenced("text", &format!("= all {}", cut(&self.scalar(0)))));
+            return format!(
+                "{}\n\n{count} equal elements.",
+                fenced("text", &format!("= all {}", cut(&self.scalar(0))))
+            );
         }
         let listed = fenced("text", &cut(&format!("= {}", self.nested(",\n"))));
         match self.extremes().filter(|_| count > 1) {
@@ -130,7 +137,9 @@ impl Elements {
             }
             out.push_str(if position > 0 { &between } else { "" });
             match entry {
-                Some(entry) => self.write(depth + 1, index.wrapping_mul(size).wrapping_add(entry), edge, separator, out),
+                Some(entry) => {
+                    self.write(depth + 1, index.wrapping_mul(size).wrapping_add(entry), edge, separator, out)
+                }
                 None => out.push('…'),
             }
         }
@@ -153,7 +162,8 @@ impl Elements {
     fn extremes(&self) -> Option<(String, String)> {
         if let Some(kind) = self.element.float_kind() {
             let numbers = self.data.floats(kind).filter(|value| !value.is_nan());
-            let (min, max) = numbers.minmax_by(|a: &Float, b| a.compare(*b).unwrap_or(Ordering::Equal)).into_option()?;
+            let (min, max) =
+                numbers.minmax_by(|a: &Float, b| a.compare(*b).unwrap_or(Ordering::Equal)).into_option()?;
             return Some((min.to_shortest_decimal(), max.to_shortest_decimal()));
         }
         let sign = Some(sign_of(self.element)).filter(|_| self.element.is_int_or_index())?;

@@ -37,13 +37,16 @@ const MAX_HINT: usize = 32;
 pub fn value_hover(unit: Unit<'_>, value: Value<'_>) -> String {
     let value = unit.module().get(value.key());
     let name = unit.program.value_name(value).map(|name| name.to_string()).unwrap_or_default();
-    let signature = if value.ty().is_unknown() { name } else { format!("{name}: {}", display::cut(&value.ty().to_string())) };
+    let signature =
+        if value.ty().is_unknown() { name } else { format!("{name}: {}", display::cut(&value.ty().to_string())) };
     let mut sections = vec![markdown::fenced("mlir", &signature), origin(unit, value)];
     let mut evaluator = Evaluator::new(unit, Effort::Asked);
     match evaluator.knowledge(value) {
         Some(Knowledge::Constant(constant)) => sections.push(display::describe(&constant, unit.module())),
         Some(Knowledge::Range(range)) => sections.push(format!("Always in `{}`.", bounds(range, value.ty()))),
-        Some(Knowledge::Type(ty)) => sections.push(format!("The operands imply\n{}", markdown::fenced("mlir", &ty.to_string()))),
+        Some(Knowledge::Type(ty)) => {
+            sections.push(format!("The operands imply\n{}", markdown::fenced("mlir", &ty.to_string())))
+        }
         None => {}
     }
     let warning = value.defining_op().and_then(|op| evaluator.constants.warning(op));
@@ -99,21 +102,31 @@ fn depends_on_control_flow(value: Value<'_>) -> bool {
     let mut pending = vec![value];
     let is_merge = |value: Value<'_>| match value.defining_op() {
         Some(op) => op.regions().len() > 0 && ods::region_edges(op).is_some(),
-        None => value.owner_block().is_some_and(|block| !block.is_entry() || block.parent().and_then(ods::region_edges).is_some()),
+        None => value
+            .owner_block()
+            .is_some_and(|block| !block.is_entry() || block.parent().and_then(ods::region_edges).is_some()),
     };
-    let mut sources = std::iter::from_fn(|| pending.pop().inspect(|value| pending.extend(value.defining_op().into_iter().flat_map(Op::operands))));
+    let mut sources = std::iter::from_fn(|| {
+        pending.pop().inspect(|value| pending.extend(value.defining_op().into_iter().flat_map(Op::operands)))
+    });
     !value.ty().is_shaped() || sources.by_ref().take(LOOK_BACK).any(is_merge)
 }
 
 fn origin(unit: Unit<'_>, value: Value<'_>) -> String {
-    let named = |op: Op<'_>| markdown::code(&op.symbol_name().map_or_else(|| op.name().to_string(), |name| format!("{} @{name}", op.name())));
+    let named = |op: Op<'_>| {
+        markdown::code(&op.symbol_name().map_or_else(|| op.name().to_string(), |name| format!("{} @{name}", op.name())))
+    };
     match (value.defining_op(), value.owner_block()) {
         (Some(op), _) if op.name().as_str().is_empty() => String::new(),
         (Some(op), _) if op.results().len() == 1 => format!("Result of {}.", named(op)),
         (Some(op), _) => format!("Result {} of {}.", value.index(), named(op)),
         (None, Some(block)) => {
             let label = unit.program.block_name(block).filter(|_| !block.is_entry()).map(markdown::code);
-            format!("Argument {} of {}.", value.index(), label.or_else(|| block.parent().map(named)).unwrap_or_default())
+            format!(
+                "Argument {} of {}.",
+                value.index(),
+                label.or_else(|| block.parent().map(named)).unwrap_or_default()
+            )
         }
         (None, None) => "Not defined.".to_owned(),
     }

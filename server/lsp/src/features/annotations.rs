@@ -10,18 +10,24 @@ use tower_lsp::lsp_types::*;
 use crate::{capabilities::Peer, file::File};
 
 pub fn inlay_hints(file: &File, range: Range) -> Vec<InlayHint> {
-    let hints = file.document.type_hints(file.span(range)).into_iter();
-    let convert = |hint: ide::TypeHint| InlayHint {
-        position: file.position(hint.offset),
-        label: hint.label.into(),
-        kind: Some(InlayHintKind::TYPE),
+    let span = file.span(range);
+    let hint = |offset, label: String, kind: Option<InlayHintKind>| InlayHint {
+        position: file.position(offset),
+        padding_left: Some(!label.starts_with(':')),
+        label: label.into(),
+        kind,
         text_edits: None,
         tooltip: None,
-        padding_left: None,
         padding_right: None,
         data: None,
     };
-    hints.map(convert).collect()
+    let types = file.document.type_hints(span.clone()).into_iter();
+    let values = file
+        .document
+        .units_in(&span)
+        .flat_map(|unit| ide::value_hints(unit, unit.local(span.start)..unit.local(span.end)));
+    let types = types.map(|it| hint(it.offset, it.label, Some(InlayHintKind::TYPE)));
+    types.chain(values.map(|it| hint(it.offset, it.label, None))).collect()
 }
 
 /// A lens runs a command of the client's, so it is only a label for a client that lacks the command.

@@ -16,7 +16,11 @@ pub struct Ticket {
 
 pub fn options() -> CodeActionProviderCapability {
     CodeActionProviderCapability::Options(CodeActionOptions {
-        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, CodeActionKind::SOURCE_FIX_ALL]),
+        code_action_kinds: Some(vec![
+            CodeActionKind::QUICKFIX,
+            CodeActionKind::REFACTOR_REWRITE,
+            CodeActionKind::SOURCE_FIX_ALL,
+        ]),
         resolve_provider: Some(true),
         ..Default::default()
     })
@@ -24,7 +28,9 @@ pub fn options() -> CodeActionProviderCapability {
 
 pub fn list(file: &File, peer: &Peer, params: CodeActionParams) -> Option<CodeActionResponse> {
     peer.supports(|it| Some(it.code_action.as_ref()?.code_action_literal_support.is_some())).then_some(())?;
-    let resolves = peer.supports(|it| Some(it.code_action.as_ref()?.resolve_support.as_ref()?.properties.iter().any(|it| it == "edit")));
+    let resolves = peer.supports(|it| {
+        Some(it.code_action.as_ref()?.resolve_support.as_ref()?.properties.iter().any(|it| it == "edit"))
+    });
     let is_wanted = |kind: &CodeActionKind| match &params.context.only {
         // Clients leave source actions out of their menus, and ask for them by kind.
         None => *kind != CodeActionKind::SOURCE_FIX_ALL,

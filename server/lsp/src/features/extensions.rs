@@ -7,7 +7,13 @@ use tower_lsp::lsp_types::{Position, TextDocumentIdentifier};
 use crate::file::File;
 
 /// Each method, and what answers it.
-pub const REQUESTS: [(&str, Handler); 2] = [("mlir-analyzer/dumpDiff", dump_diff), ("mlir-analyzer/graph", graph)];
+pub const REQUESTS: [(&str, Handler); 5] = [
+    ("mlir-analyzer/dialects", dialects),
+    ("mlir-analyzer/dumpDiff", dump_diff),
+    ("mlir-analyzer/graph", graph),
+    ("mlir-analyzer/pipelines", pipelines),
+    ("mlir-analyzer/previewPipeline", preview_pipeline),
+];
 
 /// Answers a request, or says why there is no answer.
 pub type Handler = fn(&File, Params) -> Result<Value, String>;
@@ -20,6 +26,8 @@ pub struct Params {
     position: Option<Position>,
     #[serde(default)]
     kind: GraphKind,
+    #[serde(default)]
+    pipeline: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -28,6 +36,19 @@ enum GraphKind {
     #[default]
     Dataflow,
     ControlFlow,
+}
+
+fn dialects(file: &File, _: Params) -> Result<Value, String> {
+    Ok(file.document.registry().dialect_names().into_iter().map(|name| json!({ "name": name })).collect())
+}
+
+fn pipelines(file: &File, _: Params) -> Result<Value, String> {
+    let choices = file.document.pipelines().into_iter();
+    Ok(choices.map(|choice| json!({ "pipeline": choice.pipeline, "description": choice.description })).collect())
+}
+
+fn preview_pipeline(file: &File, params: Params) -> Result<Value, String> {
+    Ok(diff(file, file.document.preview(&params.pipeline, params.position.map(|position| file.offset(position)))?))
 }
 
 fn dump_diff(file: &File, params: Params) -> Result<Value, String> {
