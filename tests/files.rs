@@ -15,11 +15,13 @@ use litcheck_filecheck::{Config, Options, filecheck, litcheck};
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests");
     let files = ignore::Walk::new(&root).map(|entry| entry.unwrap().into_path());
-    let mut files: Vec<_> = files.filter(|path| path.extension().is_some_and(|extension| extension == "mlir")).collect();
+    let mut files: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|extension| extension == "mlir")).collect();
     files.retain(|path| path.components().all(|part| part.as_os_str() != "inputs"));
     files.sort();
     assert!(!files.is_empty(), "no tests under {}", root.display());
-    let trial = |path: PathBuf| Trial::test(path.strip_prefix(&root).unwrap().display().to_string(), move || run_file(&path));
+    let trial =
+        |path: PathBuf| Trial::test(path.strip_prefix(&root).unwrap().display().to_string(), move || run_file(&path));
     libtest_mimic::run(&Arguments::from_args(), files.into_iter().map(trial).collect()).exit();
 }
 
@@ -31,7 +33,9 @@ fn run_file(path: &Path) -> Result<(), Failed> {
     }
     for line in lines {
         let words = shlex::split(line).ok_or("a quote in a RUN line is not closed")?;
-        let place = |word: &String| word.replace("%s", path.to_str().unwrap()).replace("%S", path.parent().unwrap().to_str().unwrap());
+        let place = |word: &String| {
+            word.replace("%s", path.to_str().unwrap()).replace("%S", path.parent().unwrap().to_str().unwrap())
+        };
         let words: Vec<_> = words.iter().map(place).collect();
         let mut piped = String::new();
         for stage in words.split(|word| word == "|") {
@@ -49,7 +53,9 @@ fn run_stage(words: &[&str], input: String, checks: &str) -> Result<String, Fail
             let mut options = Options::default();
             for flag in flags {
                 match flag.trim_start_matches('-').split_once('=') {
-                    Some(("check-prefix" | "check-prefixes", names)) => options.check_prefixes = names.split(',').map(Into::into).collect(),
+                    Some(("check-prefix" | "check-prefixes", names)) => {
+                        options.check_prefixes = names.split(',').map(Into::into).collect()
+                    }
                     _ => return Err(format!("FileCheck flag {flag} is not supported").into()),
                 }
             }

@@ -33,7 +33,16 @@ pub fn range(from: (u32, u32), to: (u32, u32)) -> Value {
 /// `line:character code` for each diagnostic of this severity.
 pub fn summary(diagnostics: &Value, severity: i64) -> Vec<String> {
     let chosen = diagnostics.as_array().unwrap().iter().filter(|it| it["severity"] == severity);
-    chosen.map(|it| format!("{}:{} {}", it["range"]["start"]["line"], it["range"]["start"]["character"], it["code"].as_str().unwrap())).collect()
+    chosen
+        .map(|it| {
+            format!(
+                "{}:{} {}",
+                it["range"]["start"]["line"],
+                it["range"]["start"]["character"],
+                it["code"].as_str().unwrap()
+            )
+        })
+        .collect()
 }
 
 impl Client {
@@ -60,7 +69,8 @@ impl Client {
         std::thread::spawn(move || {
             let mut header = String::new();
             while output.read_line(&mut header).unwrap_or(0) > 0 {
-                if let Some(length) = header.strip_suffix("\r\n\r\n").and_then(|it| it.strip_prefix("Content-Length: ")) {
+                if let Some(length) = header.strip_suffix("\r\n\r\n").and_then(|it| it.strip_prefix("Content-Length: "))
+                {
                     let body = output.by_ref().take(length.parse().unwrap());
                     _ = sender.send(serde_json::from_reader(body).unwrap());
                     header.clear();
@@ -98,7 +108,10 @@ impl Client {
 
     /// A `textDocument/…` request at a position of [`URI`].
     pub fn at(&mut self, method: &str, line: u32, character: u32) -> Value {
-        self.request(&format!("textDocument/{method}"), json!({ "textDocument": { "uri": URI }, "position": position(line, character) }))
+        self.request(
+            &format!("textDocument/{method}"),
+            json!({ "textDocument": { "uri": URI }, "position": position(line, character) }),
+        )
     }
 
     /// Opens [`URI`], and returns its first diagnostics.
@@ -107,19 +120,29 @@ impl Client {
     }
 
     pub fn open_at(&mut self, uri: &str, text: &str) -> Value {
-        self.notify("textDocument/didOpen", json!({ "textDocument": { "uri": uri, "languageId": "mlir", "version": 1, "text": text } }));
+        self.notify(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": uri, "languageId": "mlir", "version": 1, "text": text } }),
+        );
         self.diagnostics(uri, 1)
     }
 
     /// Changes [`URI`] without waiting. A null range replaces all text.
     pub fn change(&mut self, version: i64, range: Value, text: &str) {
         let changes = json!([{ "range": range, "text": text }]);
-        self.notify("textDocument/didChange", json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": changes }));
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": changes }),
+        );
     }
 
     /// The next diagnostics for a version.
     pub fn diagnostics(&mut self, uri: &str, version: i64) -> Value {
-        let is_wanted = |it: &Value| it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri && it["params"]["version"] == version;
+        let is_wanted = |it: &Value| {
+            it["method"] == "textDocument/publishDiagnostics"
+                && it["params"]["uri"] == uri
+                && it["params"]["version"] == version
+        };
         self.wait_for(is_wanted)["params"]["diagnostics"].take()
     }
 

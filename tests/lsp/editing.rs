@@ -15,7 +15,10 @@ func.func @area() -> i32 {
 
 fn actions_on_product(client: &mut Client, only: Value) -> Value {
     let context = json!({ "diagnostics": [], "only": only });
-    client.request("textDocument/codeAction", json!({ "textDocument": { "uri": URI }, "range": range((3, 12), (3, 12)), "context": context }))
+    client.request(
+        "textDocument/codeAction",
+        json!({ "textDocument": { "uri": URI }, "range": range((3, 12), (3, 12)), "context": context }),
+    )
 }
 
 #[test]
@@ -56,7 +59,10 @@ fn fix_all_is_given_when_asked_for_by_kind() {
     client.open(AREA);
     let action = actions_on_product(&mut client, json!(["source.fixAll"]))[0].take();
     let edits = client.request("codeAction/resolve", action)["edit"]["documentChanges"][0]["edits"].take();
-    assert_eq!(edits.as_array().unwrap().iter().map(|edit| &edit["newText"]).collect::<Vec<_>>(), ["", "", "arith.constant 42"]);
+    assert_eq!(
+        edits.as_array().unwrap().iter().map(|edit| &edit["newText"]).collect::<Vec<_>>(),
+        ["", "", "arith.constant 42"]
+    );
 }
 
 #[test]

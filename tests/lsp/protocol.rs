@@ -15,8 +15,12 @@ fn invalid_json_gets_an_error_and_the_session_goes_on() {
 #[test]
 fn a_lone_surrogate_keeps_positions_right() {
     let mut client = Client::start();
-    let document = format!(r#"{{"uri":"{URI}","languageId":"mlir","version":1,"text":"\"a.b\"() {{x = \"\ud800\"}} : () -> () }}"}}"#);
-    client.send_raw(&format!(r#"{{"jsonrpc":"2.0","method":"textDocument/didOpen","params":{{"textDocument":{document}}}}}"#));
+    let document = format!(
+        r#"{{"uri":"{URI}","languageId":"mlir","version":1,"text":"\"a.b\"() {{x = \"\ud800\"}} : () -> () }}"}}"#
+    );
+    client.send_raw(&format!(
+        r#"{{"jsonrpc":"2.0","method":"textDocument/didOpen","params":{{"textDocument":{document}}}}}"#
+    ));
     assert_eq!(summary(&client.diagnostics(URI, 1), 1), ["0:29 syntax"]);
 }
 

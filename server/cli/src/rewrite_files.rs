@@ -50,13 +50,17 @@ fn rewrite(input: &Input, mode: Mode, rounds: usize, edit: fn(&Document) -> Vec<
         new = TextEdit::apply_all(&new, &edits);
         document = Document::new(&new, document.registry());
         if document.errors().len() > errors {
-            bail!("{name} was left as it is, since the change would have added an error; this is a bug in mlir-analyzer");
+            bail!(
+                "{name} was left as it is, since the change would have added an error; this is a bug in mlir-analyzer"
+            );
         }
     }
     match (mode, input) {
         (Mode::Write, Input::Stdin) => Ok(new),
         _ if new == old => Ok(String::new()),
-        (Mode::Diff, _) => Ok(similar::TextDiff::from_lines(&old, &new).unified_diff().header(&name, &name).to_string()),
+        (Mode::Diff, _) => {
+            Ok(similar::TextDiff::from_lines(&old, &new).unified_diff().header(&name, &name).to_string())
+        }
         (Mode::Write, Input::File(path)) => {
             replace(path, &new).with_context(|| format!("cannot write {name}"))?;
             Ok(String::new())

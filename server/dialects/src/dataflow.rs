@@ -50,7 +50,8 @@ fn first_step(op: Op<'_>, facts: &Facts) -> Option<Destination> {
 }
 
 fn induction_range(op: Op<'_>, value: Value<'_>, facts: &Facts) -> Option<IntRange> {
-    let (sign, (lower, upper)) = loop_bounds(op, facts).filter(|_| value.owner_block().is_some() && value.index() == 0)?;
+    let (sign, (lower, upper)) =
+        loop_bounds(op, facts).filter(|_| value.owner_block().is_some() && value.index() == 0)?;
     let step = facts.range(scf::For::cast(op)?.step())?.bounds(sign);
     let is_exact = lower.0 == lower.1 && step.0 == step.1 && step.0 > 0;
     let last = upper.1 - 1 - if is_exact { (upper.1 - 1 - lower.0) % step.0 } else { 0 };

@@ -1,21 +1,29 @@
 //! What each MLIR dialect's definitions leave to code.
 
+mod affine;
 mod arith;
+mod bufferization;
 mod builtin;
 mod cf;
 mod checks;
+mod complex;
 mod dataflow;
+mod dlti;
 mod folding;
 mod func;
+mod gpu;
 mod index;
 pub mod linalg;
+mod llvm;
 mod math;
 mod memref;
 mod quant;
 mod scf;
+mod shape;
 mod syntax;
 mod tensor;
 mod tosa;
+mod vector;
 pub mod views;
 
 pub use tosa::passes::implied_type;
@@ -36,6 +44,14 @@ pub fn install() {
         let mut hooks = Hooks::default();
         linalg::register(&mut hooks);
         quant::register(&mut hooks);
+        affine::register(&mut hooks);
+        bufferization::register(&mut hooks);
+        complex::register(&mut hooks);
+        dlti::register(&mut hooks);
+        gpu::register(&mut hooks);
+        llvm::register(&mut hooks);
+        shape::register(&mut hooks);
+        vector::register(&mut hooks);
         arith::register(&mut hooks);
         memref::register(&mut hooks);
         func::register(&mut hooks);

@@ -12,7 +12,9 @@ pub fn referenced<'a>(op: Op<'a>) -> Vec<Op<'a>> {
         if let Some(path) = attr.as_symbol_ref() {
             let prefixes = (1..=path.len()).map(|len| Attr::new(AttrKind::SymbolRef(path[..len].into())));
             // A symbol table's own attributes speak of what is around it, or else of what is inside.
-            let find = |prefix: Attr| op.parent().and_then(|parent| parent.find_symbol(&prefix)).or_else(|| op.find_symbol(&prefix));
+            let find = |prefix: Attr| {
+                op.parent().and_then(|parent| parent.find_symbol(&prefix)).or_else(|| op.find_symbol(&prefix))
+            };
             found.extend(prefixes.map_while(find));
         } else if attr.extent().depth > 1 && seen.insert(attr) {
             attr.kind().for_each_child(|child| {
@@ -27,7 +29,9 @@ pub fn referenced<'a>(op: Op<'a>) -> Vec<Op<'a>> {
 
 /// The function that a call names.
 pub fn callee(call: Op<'_>) -> Option<Op<'_>> {
-    let reference = call.attr("callee").filter(|_| call.is_whole() && call.def().is_some_and(|def| def.has_trait("CallOpInterface")))?;
+    let reference = call
+        .attr("callee")
+        .filter(|_| call.is_whole() && call.def().is_some_and(|def| def.has_trait("CallOpInterface")))?;
     call.find_symbol(reference).filter(|callee| callee.has(Traits::FUNCTION) && callee.is_whole())
 }
 
@@ -35,7 +39,9 @@ pub fn callee(call: Op<'_>) -> Option<Op<'_>> {
 pub fn is_hidden(symbol: Op<'_>, root: Op<'_>) -> bool {
     let mut inner = symbol.self_and_ancestors().take_while(|&op| op != root);
     let is_outermost = root == root.module().top();
-    inner.any(|op| op.symbol_name().is_some() && (op.visibility() == "private" || (op.visibility() == "nested" && is_outermost)))
+    inner.any(|op| {
+        op.symbol_name().is_some() && (op.visibility() == "private" || (op.visibility() == "nested" && is_outermost))
+    })
 }
 
 /// Whether `root` holds an op whose references cannot be read.
@@ -48,7 +54,8 @@ pub(crate) fn only_called(root: Op<'_>) -> FxHashSet<Op<'_>> {
     if has_unknown_references(root) {
         return FxHashSet::default();
     }
-    let mut functions: FxHashSet<_> = root.walk().filter(|&op| op.has(Traits::FUNCTION) && is_hidden(op, root)).collect();
+    let mut functions: FxHashSet<_> =
+        root.walk().filter(|&op| op.has(Traits::FUNCTION) && is_hidden(op, root)).collect();
     for op in root.walk() {
         let mut called = callee(op);
         for symbol in referenced(op) {

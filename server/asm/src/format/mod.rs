@@ -63,11 +63,16 @@ pub fn has_custom_form(def: &'static OpDef) -> bool {
     matches!(Compiled::of(def).form, Form::HandWritten(_) | Form::Declared(_))
 }
 
-/// Reads what follows an op's name.
+/// Reads what follows an op's name, and adds the default attributes.
 pub(crate) fn parse(parser: &mut OpParser<'_>, def: &'static OpDef, state: &mut OpState) -> Parse {
     match &Compiled::of(def).form {
-        Form::Declared(program) => read::read(parser, def, program, state),
-        Form::HandWritten(syntax) => (syntax.parse)(parser, state).map(|()| drop_misfits(def, state)),
+        Form::Declared(program) => {
+            read::read(parser, def, program, state).map(|()| def.populate_defaults(&mut state.attrs))
+        }
+        Form::HandWritten(syntax) => (syntax.parse)(parser, state).map(|()| {
+            def.populate_defaults(&mut state.attrs);
+            drop_misfits(def, state);
+        }),
         Form::Generic | Form::Unknown => Err(parser.error(state.name_span.clone(), "has no custom assembly form")),
     }
 }
@@ -81,7 +86,7 @@ pub(crate) fn is_printable(op: Op<'_>) -> bool {
     })
 }
 
-/// After hand-written syntax, MLIR forgets an inherent attribute that is of the wrong class.
+/// After hand-written syntax, MLIR forgets an inherent attribute that is of the wrong class, and its default too.
 fn drop_misfits(def: &OpDef, state: &mut OpState) {
     let is_misfit = |(name, value): &(ir::Name, ir::Attr)| {
         def.attributes.iter().any(|attribute| attribute.name == *name && !attribute.class.admits_attr(value))

@@ -239,6 +239,9 @@ impl Writer<'_, '_, '_> {
         if let Some(keyword) = &attribute.keyword {
             return write!(self.printer, "{keyword}<{}>", cases.spell(value).unwrap_or_default());
         }
+        if attribute.is_property {
+            return self.printer.enum_keywords(cases, value);
+        }
         let text = cases.spell(value).unwrap_or_default();
         let is_one_case = cases.bits.is_none() || value.count_ones() <= 1;
         if is_one_case && is_bare_id(text.as_bytes()) { self.printer.text(&text) } else { self.printer.string(text) }

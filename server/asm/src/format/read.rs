@@ -280,7 +280,9 @@ impl Reader<'_, '_> {
 
     fn enum_case(&mut self, attribute: &AttributeDef, cases: &EnumDef) -> Parse<Attr> {
         let (start, name) = (self.parser.offset(), attribute.name);
-        let value = if let Some(value) = self.parser.peek_keyword().and_then(|word| cases.case_value(word)) {
+        let value = if attribute.is_property && self.parser.peek_keyword().is_some() {
+            self.parser.enum_keywords(cases)?
+        } else if let Some(value) = self.parser.peek_keyword().and_then(|word| cases.case_value(word)) {
             self.parser.skip_token();
             value
         } else if let Some(text) = self.parser.optional_string()? {

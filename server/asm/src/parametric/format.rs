@@ -20,11 +20,12 @@ pub(super) enum Piece {
     /// `struct(…)`, of parameters and of directives over one parameter.
     Struct(Vec<(Parameter, Option<Custom>)>),
     Custom(Custom),
-    /// An optional group, which is there if any of the parameters at `anchors` is.
+    /// An optional group. Whether any of the parameters at `anchors` is there decides which branch is printed.
     Group {
         then: Format,
         otherwise: Format,
         anchors: Vec<usize>,
+        is_anchor_in_then: bool,
     },
 }
 
@@ -33,6 +34,8 @@ pub(super) struct Custom {
     pub print: PrintParameters,
     /// The parameter behind each argument.
     pub arguments: Vec<Option<usize>>,
+    /// The parameters that are no `ref(…)`.
+    outputs: Vec<usize>,
 }
 
 struct Compiler {
@@ -73,7 +76,7 @@ impl Compiler {
                     Piece::Parameter(parameter, _) => vec![parameter.index],
                     Piece::List(parameters) => parameters.iter().map(|parameter| parameter.index).collect(),
                     Piece::Struct(fields) => fields.iter().map(|(parameter, _)| parameter.index).collect(),
-                    Piece::Custom(custom) => custom.arguments.iter().flatten().copied().collect(),
+                    Piece::Custom(custom) => custom.outputs.clone(),
                     _ => return None,
                 };
             }
@@ -130,16 +133,19 @@ impl Compiler {
     fn group(&mut self, depth: usize) -> Option<Piece> {
         let depth = Some(depth + 1).filter(|&depth| depth < 64)?;
         let outer_anchors = std::mem::take(&mut self.anchors);
+        let spacing = (self.wants_space, self.follows_punctuation);
         let then = self.sequence(depth)?;
-        let anchors = std::mem::replace(&mut self.anchors, outer_anchors);
+        let is_anchor_in_then = !self.anchors.is_empty();
         self.expect(")")?;
         let mut otherwise = Vec::new();
         if self.eat(":") {
+            (self.wants_space, self.follows_punctuation) = spacing;
             self.expect("(")?;
             otherwise = self.sequence(depth)?;
             self.expect(")")?;
         }
-        self.expect("?").map(|()| Piece::Group { then, otherwise, anchors })
+        let anchors = std::mem::replace(&mut self.anchors, outer_anchors);
+        self.expect("?").map(|()| Piece::Group { then, otherwise, anchors, is_anchor_in_then })
     }
 
     fn variable(&mut self) -> Option<usize> {
@@ -192,15 +198,14 @@ impl Compiler {
         let own = directives.get(format!("{}.{name}", self.def.dialect()).as_str());
         let &(parse, print) = own.or_else(|| directives.get(name))?;
         self.expect("(")?;
-        let mut arguments = Vec::new();
+        let mut custom = Custom { parse, print, arguments: Vec::new(), outputs: Vec::new() };
         while !self.eat(")") {
-            arguments.push(if self.eat("\"") {
-                self.until('"').map(|_| None)?
-            } else {
-                Some(self.wrapped_variable("ref")?.0)
-            });
+            let variable =
+                if self.eat("\"") { self.until('"').map(|_| None)? } else { Some(self.wrapped_variable("ref")?) };
+            custom.arguments.push(variable.map(|(index, _)| index));
+            custom.outputs.extend(variable.and_then(|(index, is_ref)| (!is_ref).then_some(index)));
             self.eat(",");
         }
-        Some(Custom { parse, print, arguments })
+        Some(custom)
     }
 }

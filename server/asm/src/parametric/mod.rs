@@ -106,7 +106,8 @@ pub(crate) fn parse(
     start: usize,
     ty: Option<Type>,
 ) -> Parse<Option<Attr>> {
-    let mut params = match plan(sort, def) {
+    let plan = plan(sort, def);
+    let mut params = match plan {
         Plan::Format(format) => read::parameters(parser, def, format)?,
         Plan::Hook(parse, _) => parse(parser)?,
         Plan::Unknown => return Ok(None),
@@ -114,6 +115,7 @@ pub(crate) fn parse(
     for parameter in &def.parameters {
         let implied = match parameter.kind {
             ParameterKind::SelfType => Some(Attr::of_type(ty.unwrap_or_else(Type::none))),
+            _ if matches!(plan, Plan::Hook(..)) => None,
             _ => parameter.default.as_ref().and_then(|default| default.attr().cloned()),
         };
         if let Some(value) = implied.filter(|_| !params.contains(&parameter.name)) {

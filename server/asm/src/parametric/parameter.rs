@@ -54,6 +54,13 @@ impl Parameter {
     pub fn print(&self, printer: &mut Printer, value: &Attr) {
         match self.hook {
             Some((_, print)) => print(printer, value),
+            // A bit enum that is one parameter among others is quoted, unless it is one case.
+            None if let ParameterKind::Enum(def) = &self.def.kind
+                && def.bits.as_ref().is_some_and(|bits| bits.quoted)
+                && self.def.name != "value" =>
+            {
+                printer.keyword_or_string(&def.spell(value.as_i64().unwrap_or(0) as u64).unwrap_or_default());
+            }
             None => print(printer, &self.def.kind, value, self.is_qualified),
         }
     }

@@ -34,9 +34,9 @@ pub(super) fn pieces(printer: &mut Printer, def: &ParametricDef, instance: &Para
                 });
             }
             Piece::Custom(directive) => custom(printer, def, instance, directive),
-            Piece::Group { then, otherwise, anchors } => {
+            Piece::Group { then, otherwise, anchors, is_anchor_in_then } => {
                 let is_present = anchors.iter().any(|&index| shown(instance, &def.parameters[index]).is_some());
-                pieces(printer, def, instance, if is_present { then } else { otherwise });
+                pieces(printer, def, instance, if is_present == *is_anchor_in_then { then } else { otherwise });
             }
         }
     }

@@ -209,14 +209,12 @@ impl Parser<'_> {
         if !self.at_integer() {
             return Err(self.wrong_token("expected distinct ID"));
         }
-        let id = self.optional_unsigned().ok_or_else(|| self.unexpected("expected an unsigned 64-bit integer"))?;
+        let id: u64 = self.optional_unsigned().ok_or_else(|| self.unexpected("expected an unsigned 64-bit integer"))?;
         self.expect_or("]", "expected ']' to close distinct ID")?;
         self.expect_or("<", "expected '<' after distinct ID")?;
         let referenced = if self.at(">") { Attr::unit() } else { self.attr_with(ty)? };
         self.expect_or(">", "expected '>' to close distinct attribute")?;
-        self.contextual_reads += 1;
-        let previous = self.distinct.entry(id).or_insert_with(|| referenced.clone()).clone();
-        if previous != referenced {
+        if let Some(previous) = self.redefinition(&Attr::i64(id as i64), referenced.clone()) {
             let message = format_args!("referenced attribute does not match previous definition: {previous}");
             return Err(Failure::syntax(self.span_from(start), message).code(Code::InvalidAttribute));
         }

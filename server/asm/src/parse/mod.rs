@@ -38,7 +38,8 @@ pub struct Parser<'a> {
     custom_op: Option<OpName>,
     /// Counts what was read whose meaning depends on more than its text, and so cannot be cached.
     contextual_reads: usize,
-    distinct: FxHashMap<u64, Attr>,
+    /// What each `distinct` id and each named type stands for.
+    definitions: FxHashMap<Attr, Attr>,
     /// The names of the recursive types that are being read.
     open_names: Vec<Attr>,
 }
@@ -62,7 +63,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             custom_op: None,
             contextual_reads: 0,
-            distinct: FxHashMap::default(),
+            definitions: FxHashMap::default(),
             open_names: Vec::new(),
         };
         parser.advance_to(offset.min(text.len()));
@@ -150,6 +151,13 @@ impl<'a> Parser<'a> {
     pub fn is_open(&mut self, name: &Attr) -> bool {
         self.contextual_reads += 1;
         self.open_names.contains(name)
+    }
+
+    /// Records what `name` stands for. If it already stands for something else in this text, returns that.
+    pub fn redefinition(&mut self, name: &Attr, value: Attr) -> Option<Attr> {
+        self.contextual_reads += 1;
+        let known = self.definitions.entry(name.clone()).or_insert_with(|| value.clone());
+        (*known != value).then(|| known.clone())
     }
 
     /// Reads the body of the recursive type or attribute called `name`.

@@ -27,6 +27,18 @@ impl Printer {
         );
     }
 
+    /// Writes a dialect's type from its mnemonic on, and any other type in full.
+    pub fn type_without_dialect(&mut self, ty: Type) {
+        let Some(instance) = ty.as_dialect() else { return self.ty(ty) };
+        self.aliased(
+            || Key::Type(ty),
+            |printer| {
+                printer.text(instance.name().split_once('.').map_or("", |(_, mnemonic)| mnemonic));
+                parametric::print_body(printer, Sort::Type, instance);
+            },
+        );
+    }
+
     /// Writes `type, type, …`.
     pub fn type_list(&mut self, types: impl IntoIterator<Item = Type>) {
         self.list(types, Self::ty);

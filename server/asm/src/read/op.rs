@@ -137,7 +137,6 @@ impl OpParser<'_> {
         let parsed = crate::format::parse(self, def, &mut state);
         self.set_custom_op(outer);
         parsed?;
-        populate_defaults(name, &mut state.attrs);
         Ok(state)
     }
 

@@ -31,7 +31,9 @@ pub(crate) fn register(hooks: &mut FlowHooks) {
     hooks.range("arith.trunci", |op, result, facts| {
         Some(cast(op, result, facts, Signed)?.intersection(cast(op, result, facts, Unsigned)?))
     });
-    hooks.range("arith.select", |op, _, facts| Some(facts.range(op.operands().get(1)?)?.union(facts.range(op.operands().get(2)?)?)));
+    hooks.range("arith.select", |op, _, facts| {
+        Some(facts.range(op.operands().get(1)?)?.union(facts.range(op.operands().get(2)?)?))
+    });
     hooks.range("arith.cmpi index.cmp", compare);
 }
 
@@ -57,11 +59,15 @@ fn monotone(op: Op<'_>, facts: &Facts, sign: Sign, apply: fn(i128, i128) -> Opti
 
 /// An op whose bits are the same whichever way its operands are read.
 fn wrapping(op: Op<'_>, facts: &Facts, apply: fn(i128, i128) -> Option<i128>) -> Option<IntRange> {
-    [Sign::Signed, Sign::Unsigned].into_iter().filter_map(|sign| monotone(op, facts, sign, apply)).reduce(IntRange::intersection)
+    [Sign::Signed, Sign::Unsigned]
+        .into_iter()
+        .filter_map(|sign| monotone(op, facts, sign, apply))
+        .reduce(IntRange::intersection)
 }
 
 fn quotient(op: Op<'_>, facts: &Facts, sign: Sign, divide: fn(i128, i128) -> Option<i128>) -> Option<IntRange> {
-    let (a, b) = bounded_operands(op, facts).filter(|(a, b)| sign == Sign::Signed || is_portably_unsigned(op, &[*a, *b]))?;
+    let (a, b) =
+        bounded_operands(op, facts).filter(|(a, b)| sign == Sign::Signed || is_portably_unsigned(op, &[*a, *b]))?;
     let divisor = Some(b.bounds(sign)).filter(|divisor| divisor.0 > 0 || divisor.1 < 0)?;
     corners(a.bounds(sign), divisor, divide).map(|(low, high)| a.wrapping(low, high))
 }
@@ -75,7 +81,8 @@ fn remainder(op: Op<'_>, facts: &Facts, sign: Sign) -> Option<IntRange> {
 }
 
 fn shift(op: Op<'_>, facts: &Facts, sign: Sign, apply: fn(i128, i128) -> Option<i128>) -> Option<IntRange> {
-    let (a, by) = bounded_operands(op, facts).filter(|(a, _)| sign == Sign::Signed || is_portably_unsigned(op, &[*a]))?;
+    let (a, by) =
+        bounded_operands(op, facts).filter(|(a, _)| sign == Sign::Signed || is_portably_unsigned(op, &[*a]))?;
     let width = if op.operand(0).ty().is_index() { 32 } else { a.width() };
     let by = Some(by.bounds(Sign::Unsigned)).filter(|by| by.1 < width.into())?;
     corners(a.bounds(sign), by, apply).map(|(low, high)| a.wrapping(low, high))
@@ -92,7 +99,9 @@ fn ones_up_to(value: i128) -> i128 {
 }
 
 fn cast(op: Op<'_>, result: Value<'_>, facts: &Facts, sign: Sign) -> Option<IntRange> {
-    let source = facts.range(op.operands().first()?).filter(|source| sign == Sign::Signed || is_portably_unsigned(op, &[*source]))?;
+    let source = facts
+        .range(op.operands().first()?)
+        .filter(|source| sign == Sign::Signed || is_portably_unsigned(op, &[*source]))?;
     let (low, high) = source.bounds(sign);
     Some(IntRange::of_type(result.ty())?.wrapping(low, high))
 }
@@ -109,7 +118,9 @@ fn compare(op: Op<'_>, result: Value<'_>, facts: &Facts) -> Option<IntRange> {
         let (a, b) = (a.bounds(sign), b.bounds(sign));
         if a.1 < b.0 { Some(true) } else { (a.0 >= b.1).then_some(false) }
     };
-    let differ = [Sign::Signed, Sign::Unsigned].iter().any(|&sign| is_less(a, b, sign) == Some(true) || is_less(b, a, sign) == Some(true));
+    let differ = [Sign::Signed, Sign::Unsigned]
+        .iter()
+        .any(|&sign| is_less(a, b, sign) == Some(true) || is_less(b, a, sign) == Some(true));
     // Both dialects number their predicates alike.
     let predicate = CmpIPredicate::of(&ir::Attr::i64(op.attr("predicate").or(op.attr("pred"))?.as_enum()?))?;
     let sign = if matches!(predicate, Slt | Sle | Sgt | Sge) { Sign::Signed } else { Sign::Unsigned };

@@ -17,7 +17,9 @@ pub(crate) fn register(hooks: &mut Hooks) {
         name: "inline",
         summary: "Inlines calls, and removes the private functions that are no longer called",
         options: &["default-pipeline", "max-iterations"],
-        run: Run::Op(|module, anchor, options| run(module, anchor, options.get("default-pipeline").is_none_or(|it| it == "canonicalize"))),
+        run: Run::Op(|module, anchor, options| {
+            run(module, anchor, options.get("default-pipeline").is_none_or(|it| it == "canonicalize"))
+        }),
     });
 }
 
@@ -36,14 +38,18 @@ fn run(module: &mut Module, anchor: Key<OpId>, simplifies: bool) {
         }
         module.put(ir);
     }
-    rewrite::remove_unused_symbols(module, anchor, |op| op.has(Traits::FUNCTION) && op.regions().any(|body| !body.is_empty()));
+    rewrite::remove_unused_symbols(module, anchor, |op| {
+        op.has(Traits::FUNCTION) && op.regions().any(|body| !body.is_empty())
+    });
 }
 
 fn inline_all(rewriter: &mut Rewriter<'_>, body: ir::RegionId) -> bool {
     let calls: Vec<_> = rewriter.get(body).walk().filter(|&op| func::Call::cast(op).is_some()).map(Op::id).collect();
     let inline = |&call: &OpId| {
-        let is_worthwhile = rewriter.ir().live_ops() < MAX_OPS && symbols::callee(rewriter.get(call)).is_some_and(|it| !calls_itself(it));
-        let rewrite = is_worthwhile.then(|| Rewrite::find(rewriter.get(call), Kind::Refactoring, inline_call)).flatten();
+        let is_worthwhile = rewriter.ir().live_ops() < MAX_OPS
+            && symbols::callee(rewriter.get(call)).is_some_and(|it| !calls_itself(it));
+        let rewrite =
+            is_worthwhile.then(|| Rewrite::find(rewriter.get(call), Kind::Refactoring, inline_call)).flatten();
         rewrite.map(|rewrite| rewrite.apply(rewriter)).is_some()
     };
     calls.into_iter().filter(inline).count() > 0
@@ -55,7 +61,9 @@ fn calls_itself(function: Op<'_>) -> bool {
 
 /// The functions with a body, each after those that it calls unless they call it too.
 fn callees_first(root: Op<'_>) -> Vec<Key<OpId>> {
-    let has_body = |op: &Op<'_>| op.has(Traits::FUNCTION) && op.is_whole() && op.regions().next().is_some_and(|body| !body.is_empty());
+    let has_body = |op: &Op<'_>| {
+        op.has(Traits::FUNCTION) && op.is_whole() && op.regions().next().is_some_and(|body| !body.is_empty())
+    };
     let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
     let mut pending: Vec<_> = root.walk().within_item().filter(has_body).map(|function| (function, false)).collect();
     pending.reverse();
@@ -64,7 +72,8 @@ fn callees_first(root: Op<'_>) -> Vec<Key<OpId>> {
             order.push(function.key());
         } else if seen.insert(function) {
             pending.push((function, true));
-            let callees = function.walk().filter_map(symbols::callee).filter(|callee| has_body(callee) && root.contains(*callee));
+            let callees =
+                function.walk().filter_map(symbols::callee).filter(|callee| has_body(callee) && root.contains(*callee));
             pending.extend(callees.map(|callee| (callee, false)));
         }
     }
@@ -72,7 +81,8 @@ fn callees_first(root: Op<'_>) -> Vec<Key<OpId>> {
 }
 
 fn inline_call<'a>(call: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
-    let callee = func::Func::cast(symbols::callee(call)?).filter(|callee| !callee.no_inline() && !callee.contains(call))?;
+    let callee =
+        func::Func::cast(symbols::callee(call)?).filter(|callee| !callee.no_inline() && !callee.contains(call))?;
     let (body, block) = (callee.body(), call.block()?);
     let entry = body.entry().filter(|entry| entry.arguments().types().eq(call.operand_types()))?;
     if func::Call::cast(call)?.no_inline() || !body.walk().all(|op| can_move(op, call)) {
@@ -101,7 +111,10 @@ fn inline_call<'a>(call: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
         plan.insert_at(InsertionPoint::End(if original == entry { block.id() } else { copies.block(original) }));
         for op in original.ops() {
             if func::Return::cast(op).is_some() {
-                plan.build(cf::Branch::NAME).operands(op.operands().map(|it| copies.get(it))).successors([rest]).create();
+                plan.build(cf::Branch::NAME)
+                    .operands(op.operands().map(|it| copies.get(it)))
+                    .successors([rest])
+                    .create();
             } else {
                 plan.copy_op(op, &mut copies);
             }
@@ -119,14 +132,21 @@ fn can_move<'a>(op: Op<'a>, call: Op<'a>) -> bool {
     let stays_outermost = call.parent().is_some_and(|parent| parent.has(Traits::FUNCTION));
     // An affine op counts on the values of a function's top level being symbols, and a stack slot on its function ending.
     let needs_top_level = op.name().dialect() == "affine" || (is_outermost && op.name().as_str().ends_with(".alloca"));
-    let needs_parent = is_outermost && func::Return::cast(op).is_none() && ods::Defined::def(op).is_some_and(|def| !def.parents().is_empty());
+    let needs_parent = is_outermost
+        && func::Return::cast(op).is_none()
+        && ods::Defined::def(op).is_some_and(|def| !def.parents().is_empty());
     op.is_whole()
         && op.name().is_registered()
         && op.operands().all(|operand| !operand.is_placeholder())
         && (stays_outermost || !(needs_parent || needs_top_level))
-        && op.attrs().iter().all(|(_, attr)| attr.as_symbol_ref().is_none() || op.find_symbol(attr) == call.find_symbol(attr))
+        && op
+            .attrs()
+            .iter()
+            .all(|(_, attr)| attr.as_symbol_ref().is_none() || op.find_symbol(attr) == call.find_symbol(attr))
 }
 
 fn takes_blocks(region: Region<'_>) -> bool {
-    region.parent().is_some_and(|parent| parent.has(Traits::FUNCTION) || parent.name() == crate::views::scf::ExecuteRegion::NAME)
+    region
+        .parent()
+        .is_some_and(|parent| parent.has(Traits::FUNCTION) || parent.name() == crate::views::scf::ExecuteRegion::NAME)
 }

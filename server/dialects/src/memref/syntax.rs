@@ -122,7 +122,7 @@ fn parse_dma_start(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 
 /// Reads `, %stride, %elements` if a comma is next.
 pub(crate) fn parse_dma_stride(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
-    if parser.eat(",") && parser.indices_into(state, Delimiter::None)? != 2 {
+    if parser.eat(",") && !matches!(parser.indices_into(state, Delimiter::None)?, 0 | 2) {
         return Err(parser.error(state.name_span.clone(), "expected two stride related operands"));
     }
     Ok(())

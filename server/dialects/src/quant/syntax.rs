@@ -152,7 +152,11 @@ fn parse_uniform(parser: &mut Parser<'_>) -> Parse<Attrs> {
     } else {
         let mut shape = scales.parse_nested(parser, expressed)?;
         shape.reverse();
-        params.extend(block_sizes.is_some().then(|| ("scalesShape", Attr::array(shape.into_iter().map(Attr::i64)))));
+        if block_sizes.is_some() {
+            params.set("scalesShape", Attr::array(shape.into_iter().map(Attr::i64)));
+            let rounded = |scale: &Attr| Some(Attr::float(Float::from_f64(expressed, scale.as_float()?.to_f64())));
+            scales.scales = scales.scales.iter().filter_map(rounded).collect();
+        }
     }
     parser.expect(">")?;
     if let Some(axis) = axes.iter().find(|&&axis| axis < 0) {

@@ -18,7 +18,7 @@ pub(crate) mod prelude {
     pub(crate) use super::read::{ReadOp, Segmented};
     pub(crate) use super::{
         SEGMENTS, WriteOp, body_style, dialect_attr, dialect_type, entry_arguments, enum_attr, enum_def, enum_keyword,
-        params, result_names, syntax,
+        params, result_names, set_arguments, syntax,
     };
 }
 
@@ -65,6 +65,8 @@ pub(crate) trait WriteOp {
     fn types_in(&mut self, open: &str, types: impl IntoIterator<Item = Type>, close: &str);
     /// Writes `open`, `%a, %b : type, type` and `close`, unless there are no values.
     fn typed_values_in(&mut self, open: &str, values: Values<'_>, close: &str);
+    /// Writes `open`, `%a : type, %b : type` and `close`.
+    fn each_typed_in<'a>(&mut self, open: &str, values: impl IntoIterator<Item = Value<'a>>, close: &str);
     /// Writes `%value : type`.
     fn typed_value(&mut self, value: Value<'_>);
     /// Writes `before(%argument = %value, …)`, unless there are no values.
@@ -100,6 +102,12 @@ impl WriteOp for OpPrinter<'_> {
         }
     }
 
+    fn each_typed_in<'a>(&mut self, open: &str, values: impl IntoIterator<Item = Value<'a>>, close: &str) {
+        self.text(open);
+        separated(self, values, ", ", Self::typed_value);
+        self.text(close);
+    }
+
     fn typed_value(&mut self, value: Value<'_>) {
         self.values_with_types([value]);
     }
@@ -133,6 +141,11 @@ pub(crate) fn entry_arguments(region: Region<'_>) -> impl Iterator<Item = Value<
 /// The parameters of a type or attribute, from those that are there.
 pub(crate) fn params<const N: usize>(entries: [(&str, Option<Attr>); N]) -> Attrs {
     entries.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// Fills the arguments of a directive over parameters, from the first on.
+pub(crate) fn set_arguments(arguments: &mut [Option<Attr>], values: impl IntoIterator<Item = Attr>) {
+    arguments.iter_mut().zip(values).for_each(|(argument, value)| *argument = Some(value));
 }
 
 /// The dialect attribute called `name`, which the parser's definitions should have.

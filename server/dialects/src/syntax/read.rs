@@ -1,6 +1,6 @@
 //! Shorthands for reading ops.
 
-use asm::{Argument, Delimiter, OpParser, OpState, Operand, Parse};
+use asm::{Argument, Delimiter, OpParser, OpState, Operand, Parse, Parsed};
 use ir::{Attr, Type};
 
 pub(crate) trait ReadOp {
@@ -16,6 +16,14 @@ pub(crate) trait ReadOp {
     fn indices_into(&mut self, state: &mut OpState, delimiter: Delimiter) -> Parse<usize>;
     /// Adds `%a, %b : type, type`, and returns the number of operands.
     fn typed_operands_into(&mut self, state: &mut OpState) -> Parse<usize>;
+    /// `%a, %b : type, type`.
+    fn typed_operands(&mut self) -> Parse<Vec<(Operand, Type)>>;
+    /// Adds `%a : type` to a directive's operands at `argument`, and to the types after them.
+    fn typed_operand_into(&mut self, parsed: &mut Parsed<'_>, argument: usize) -> Parse;
+    /// The case of the enum attribute called `name` whose keyword is next, if one is.
+    fn optional_enum_attr(&mut self, name: &str) -> Option<Attr>;
+    /// The value of the case whose keyword is next, if one is.
+    fn optional_case(&mut self, def: &ods::EnumDef) -> Option<i64>;
     /// `%a : type`.
     fn typed_operand(&mut self) -> Parse<(Operand, Type)>;
     /// `, %a`.
@@ -82,6 +90,31 @@ impl ReadOp for OpParser<'_> {
         let start = self.offset();
         let (operands, types) = (self.operand_list()?, self.colon_type_list()?);
         self.resolve(state, &operands, &types, start).map(|()| operands.len())
+    }
+
+    fn typed_operands(&mut self) -> Parse<Vec<(Operand, Type)>> {
+        let start = self.offset();
+        let (operands, types) = (self.operand_list()?, self.colon_type_list()?);
+        if operands.len() != types.len() {
+            let counts = format!("got {} operands and {} types", operands.len(), types.len());
+            return Err(self.error_from(start, format_args!("number of operands and types do not match: {counts}")));
+        }
+        Ok(operands.into_iter().zip(types).collect())
+    }
+
+    fn typed_operand_into(&mut self, parsed: &mut Parsed<'_>, argument: usize) -> Parse {
+        let (operand, ty) = self.typed_operand()?;
+        parsed.add_operand(argument, operand);
+        parsed.add_type(argument + 1, ty);
+        Ok(())
+    }
+
+    fn optional_enum_attr(&mut self, name: &str) -> Option<Attr> {
+        super::enum_attr(self, name, self.peek_keyword()?).inspect(|_| self.skip_token())
+    }
+
+    fn optional_case(&mut self, def: &ods::EnumDef) -> Option<i64> {
+        def.case_value(self.peek_keyword()?).inspect(|_| self.skip_token()).map(|value| value as i64)
     }
 
     fn typed_operand(&mut self) -> Parse<(Operand, Type)> {

@@ -1,6 +1,6 @@
 //! What upstream dialects declare in code and not in TableGen files.
 
-use crate::{DialectDef, ParametricDef, Syntax};
+use crate::{Arity, DialectDef, OpDef, ParametricDef, Syntax, ValueDef};
 
 /// The full name, the class with its namespace, and a base class.
 pub(super) const CLASSES: [(&str, &str, &str); 24] = [
@@ -30,10 +30,26 @@ pub(super) const CLASSES: [(&str, &str, &str); 24] = [
     ("spirv.vce", "spirv::VerCapExtAttr", ""),
 ];
 
+/// Ops with any operands, and no results or regions.
+const OPS: [&str; 2] = ["affine.dma_start", "affine.dma_wait"];
+
 const ALLOW_UNKNOWN_OPS: [&str; 5] = ["llvm", "nvvm", "rocdl", "shape", "spirv"];
 
 pub(super) fn add_to(dialect: &mut DialectDef) {
     dialect.allows_unknown_ops = ALLOW_UNKNOWN_OPS.contains(&dialect.name.as_str());
+    for name in OPS.into_iter().filter(|name| name.split('.').next() == Some(&dialect.name)) {
+        let operands = vec![ValueDef { name: "inputs".into(), arity: Arity::Variadic, ..ValueDef::default() }];
+        let class = name.split(['.', '_']).map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>() + "Op";
+        let def = OpDef {
+            name: name.into(),
+            class,
+            operands,
+            syntax: Syntax::HandWritten,
+            has_verifier: true,
+            ..OpDef::default()
+        };
+        dialect.ops.add(name, def);
+    }
     for (name, path, base) in CLASSES {
         let Some(mnemonic) = name.strip_prefix(&dialect.name).and_then(|rest| rest.strip_prefix('.')) else { continue };
         let def = ParametricDef {

@@ -62,7 +62,9 @@ impl IntRange {
     /// What holds of a value that is in both ranges. If there is none, the code never runs and either will do.
     pub fn intersection(self, other: IntRange) -> IntRange {
         let narrow = |a: IntRange, b: IntRange| {
-            let common = |a: (i128, i128), b: (i128, i128)| Some((a.0.max(b.0), a.1.min(b.1))).filter(|it| it.0 <= it.1).unwrap_or(a);
+            let common = |a: (i128, i128), b: (i128, i128)| {
+                Some((a.0.max(b.0), a.1.min(b.1))).filter(|it| it.0 <= it.1).unwrap_or(a)
+            };
             IntRange { signed: common(a.signed, b.signed), unsigned: common(a.unsigned, b.unsigned), ..a }
         };
         let both = narrow(self, other);

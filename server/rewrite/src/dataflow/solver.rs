@@ -57,7 +57,9 @@ impl<'a> Solver<'a> {
             return self.enter_regions(op, &edges, destination);
         }
         let runs_elsewhere = op.has(Traits::FUNCTION) && self.program.is_none_or(|_| self.closed.contains(&op));
-        let own = op.regions().filter(|region| !runs_elsewhere || (self.program.is_none() && region.key().item == op.key().item));
+        let own = op
+            .regions()
+            .filter(|region| !runs_elsewhere || (self.program.is_none() && region.key().item == op.key().item));
         own.filter_map(Region::entry).collect::<Vec<_>>().into_iter().for_each(|entry| self.enter_blindly(entry));
         if !self.call(op) {
             self.evaluate(op);
@@ -67,7 +69,10 @@ impl<'a> Solver<'a> {
     /// An op that is not understood may yield anything and go anywhere.
     fn visit_blindly(&mut self, op: Op<'a>) {
         op.results().for_each(|result| self.join(result, Fact::Unknown));
-        op.regions().filter(|region| region.key().item == op.key().item).filter_map(Region::entry).for_each(|entry| self.enter_blindly(entry));
+        op.regions()
+            .filter(|region| region.key().item == op.key().item)
+            .filter_map(Region::entry)
+            .for_each(|entry| self.enter_blindly(entry));
         if op.next().is_none() || op.successors().len() > 0 {
             op.parent_region().into_iter().flat_map(Region::blocks).skip(1).for_each(|block| self.enter_blindly(block));
             self.exit_region(op, None, None);
@@ -110,7 +115,10 @@ impl<'a> Solver<'a> {
                 continue;
             };
             successor.arguments().take(passed.produced).for_each(|argument| self.join(argument, Fact::Unknown));
-            self.pass(Some(last.operands().slice(passed.forwarded)), successor.arguments().slice(passed.produced..usize::MAX));
+            self.pass(
+                Some(last.operands().slice(passed.forwarded)),
+                successor.arguments().slice(passed.produced..usize::MAX),
+            );
             self.enter(successor);
         }
     }
@@ -144,7 +152,10 @@ impl<'a> Solver<'a> {
     fn follow(&mut self, op: Op<'a>, edge: &Edge<'a>, operands: Option<Values<'a>>, destination: Option<Destination>) {
         if destination.is_none_or(|taken| taken == edge.to.map_or(Destination::Results, Destination::Region)) {
             self.pass(operands, edge.inputs.clone());
-            edge.to.and_then(|region| op.regions().nth(region)?.entry()).into_iter().for_each(|entry| self.enter(entry));
+            edge.to
+                .and_then(|region| op.regions().nth(region)?.entry())
+                .into_iter()
+                .for_each(|entry| self.enter(entry));
         }
     }
 

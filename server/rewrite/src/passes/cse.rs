@@ -88,10 +88,12 @@ impl Eliminator {
                 continue;
             };
             let hash = hash(op);
-            let fits = |known: &&Known| (!effects.reads || known.epoch == epoch) && are_equivalent(op.with(known.op), op);
+            let fits =
+                |known: &&Known| (!effects.reads || known.epoch == epoch) && are_equivalent(op.with(known.op), op);
             match self.known.get(&hash).and_then(|known| known.iter().rfind(fits)) {
                 Some(earlier) => {
-                    let pairs: Vec<_> = op.results().ids().into_iter().zip(op.with(earlier.op).results().ids()).collect();
+                    let pairs: Vec<_> =
+                        op.results().ids().into_iter().zip(op.with(earlier.op).results().ids()).collect();
                     pairs.into_iter().for_each(|(old, new)| rewriter.replace_uses(old, new));
                     self.dead.push(id);
                 }
@@ -155,13 +157,16 @@ fn are_equivalent<'a>(a: Op<'a>, b: Op<'a>) -> bool {
 fn equivalent<'a>(a: Op<'a>, b: Op<'a>, twins: &mut FxHashMap<Value<'a>, Value<'a>>) -> bool {
     let is_alike = a.name() == b.name() && a.is_whole() && b.is_whole() && a.attrs() == b.attrs();
     let operands = a.operands().map(|operand| twins.get(&operand).copied().unwrap_or(operand));
-    let is_commuted = || a.has(Traits::COMMUTATIVE) && b.operands().len() == 2 && operands.clone().eq(b.operands().rev());
+    let is_commuted =
+        || a.has(Traits::COMMUTATIVE) && b.operands().len() == 2 && operands.clone().eq(b.operands().rev());
     if !is_alike || !a.result_types().eq(b.result_types()) || !(operands.clone().eq(b.operands()) || is_commuted()) {
         return false;
     }
     a.regions().len() == b.regions().len()
         && a.regions().zip(b.regions()).all(|(a, b)| match (a.single_block(), b.single_block()) {
-            (Some(a), Some(b)) if a.arguments().types().eq(b.arguments().types()) && a.ops().count() == b.ops().count() => {
+            (Some(a), Some(b))
+                if a.arguments().types().eq(b.arguments().types()) && a.ops().count() == b.ops().count() =>
+            {
                 twins.extend(a.arguments().zip(b.arguments()));
                 a.ops().zip(b.ops()).all(|(a, b)| {
                     twins.extend(a.results().zip(b.results()));

@@ -2,7 +2,9 @@
 
 use ir::{Block, InsertionPoint, Key, Module, Op, OpId, Region, RegionId, Traits, ValueId};
 
-use crate::{Facts, Greedy, Kind, Precision, Rewrite, Rewriter, greedy::hoist_constants, is_trivially_dead, rewrite_regions};
+use crate::{
+    Facts, Greedy, Kind, Precision, Rewrite, Rewriter, greedy::hoist_constants, is_trivially_dead, rewrite_regions,
+};
 
 /// `--sccp`.
 pub(super) fn constants(module: &mut Module, anchor: Key<OpId>) {
@@ -19,7 +21,8 @@ pub(super) fn ranges(module: &mut Module, anchor: Key<OpId>) {
     rewrite_regions(module, &[anchor], |rewriter, root| {
         materialize(rewriter, root, &facts);
         Greedy::PASS.run_with(rewriter, root, |op| {
-            let folded = crate::fold_with(op, crate::Effort::Bulk, crate::literal).filter(|_| !op.has(Traits::CONSTANT_LIKE));
+            let folded =
+                crate::fold_with(op, crate::Effort::Bulk, crate::literal).filter(|_| !op.has(Traits::CONSTANT_LIKE));
             folded.and_then(|folded| folded.plan(op))
         });
     });
@@ -46,7 +49,8 @@ fn materialize(rewriter: &mut Rewriter<'_>, root: RegionId, facts: &Facts) {
 }
 
 fn replace_arguments(rewriter: &mut Rewriter<'_>, region: RegionId, facts: &Facts) {
-    let blocks = Region::blocks(rewriter.get(region)).filter_map(|block| Some((block.first_op()?.id(), Block::arguments(block).ids())));
+    let blocks = Region::blocks(rewriter.get(region))
+        .filter_map(|block| Some((block.first_op()?.id(), Block::arguments(block).ids())));
     for (first, arguments) in blocks.collect::<Vec<_>>() {
         arguments.into_iter().for_each(|argument| _ = replace(rewriter, argument, first, facts));
     }

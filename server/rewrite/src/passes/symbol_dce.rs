@@ -12,7 +12,12 @@ pub fn remove_unused_symbols(module: &mut Module, anchor: Key<OpId>, is_candidat
         return;
     }
     let is_discardable = |op: Op<'_>| {
-        op != root && op.has(Traits::SYMBOL) && op.symbol_name().is_some() && op.is_unused() && is_candidate(op) && symbols::is_hidden(op, root)
+        op != root
+            && op.has(Traits::SYMBOL)
+            && op.symbol_name().is_some()
+            && op.is_unused()
+            && is_candidate(op)
+            && symbols::is_hidden(op, root)
     };
     let (mut live, mut pending) = (FxHashSet::default(), vec![root]);
     while let Some(op) = pending.pop() {

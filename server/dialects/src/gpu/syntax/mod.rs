@@ -1,0 +1,157 @@
+//! The syntax of GPU types and attributes, and the directives of GPU ops.
+
+mod kernels;
+
+use crate::syntax::prelude::*;
+use crate::views::gpu::*;
+
+const TOKEN: &str = "gpu.async.token";
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    kernels::register(hooks);
+    for name in [TOKEN, "gpu.sparse.dntensor_handle", "gpu.sparse.spgemmop_handle", "gpu.sparse.spmat_handle"] {
+        hooks.type_syntax(name, |_| Ok(Attrs::new()), |_, _| {});
+    }
+    hooks.type_syntax("gpu.mma_matrix", parse_matrix, print_matrix);
+    hooks.unknown_type_message("gpu", "unknown gpu type: ");
+    hooks.parameter_directive("gpu.Object", parse_object, print_object);
+    hooks.directive("gpu.AllReduceOperation", parse_reduction, |printer, arguments| {
+        printer.list(arguments.attr(0), Printer::stripped_attr)
+    });
+    hooks.directive("gpu.AsyncDependencies", parse_dependencies, print_dependencies);
+    hooks.directive("gpu.LaunchDimType", parse_dimension_type, print_dimension_type);
+    hooks.directive("gpu.LaunchFuncOperands", parse_kernel_operands, print_kernel_operands);
+    hooks.directive("gpu.OffloadingHandler", parse_handler, print_handler);
+    let indices = [
+        BlockDim::NAME,
+        BlockId::NAME,
+        ClusterBlockId::NAME,
+        ClusterDim::NAME,
+        ClusterDimBlocks::NAME,
+        ClusterId::NAME,
+        GlobalId::NAME,
+        GridDim::NAME,
+        ThreadId::NAME,
+    ];
+    hooks.names(&indices, |op, hints| {
+        if let Some((result, dimension)) = op.results().first().zip(op.attr("dimension").and_then(enum_keyword)) {
+            hints.value(result, format!("{}_{dimension}", op.name().as_str().trim_start_matches("gpu.")));
+        }
+    });
+}
+
+fn parse_matrix(parser: &mut Parser<'_>) -> Parse<Attrs> {
+    parser.expect("<")?;
+    let shape = Attr::array(parser.dimensions()?.into_iter().map(Attr::i64));
+    let element = Attr::of_type(parser.ty()?);
+    parser.expect(",")?;
+    let operand = Attr::string(&*parser.string()?);
+    parser
+        .expect(">")
+        .map(|()| params([("shape", Some(shape)), ("elementType", Some(element)), ("operand", Some(operand))]))
+}
+
+fn print_matrix(printer: &mut Printer, matrix: &Parametric) {
+    printer.text("<");
+    printer.dimensions(&matrix.param("shape").and_then(Attr::to_i64s).unwrap_or_default());
+    printer.delimited(
+        "",
+        ["elementType", "operand"].into_iter().filter_map(|name| matrix.param(name)),
+        ">",
+        Printer::attr,
+    );
+}
+
+/// `assembly = "…"`, where a fat binary states no format.
+fn parse_object(parser: &mut Parser<'_>, arguments: &mut [Option<Attr>]) -> Parse {
+    let [format, object] = arguments else { return Ok(()) };
+    if parser.peek_keyword().is_some() {
+        *format = Some(Attr::i64(parser.enum_keywords(enum_def("gpu", "CompilationTarget"))? as i64));
+        parser.expect("=")?;
+    }
+    *object = Some(parser.attr_of_kind(|object| object.as_bytes().is_some())?);
+    Ok(())
+}
+
+fn print_object(printer: &mut Printer, arguments: &[Option<Attr>]) {
+    let [format, object] = arguments else { return };
+    let format =
+        format.as_ref().and_then(|format| enum_def("gpu", "CompilationTarget").case_keyword(format.as_i64()? as u64));
+    format.into_iter().filter(|&format| format != "fatbin").for_each(|format| write!(printer, "{format} = "));
+    printer.list(object, Printer::attr);
+}
+
+fn parse_reduction(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
+    if let Some(keyword) = parser.optional_keyword() {
+        let kind = enum_attr(parser, "gpu.all_reduce_op", keyword);
+        parsed.set_attr(0, kind.ok_or_else(|| parser.error_here("invalid op kind"))?);
+    }
+    Ok(())
+}
+
+/// Reads `async [%token]`, where both parts are optional. Returns the type of tokens too.
+fn parse_async(parser: &mut OpParser<'_>) -> Parse<(bool, Vec<Operand>, Type)> {
+    Ok((
+        parser.eat_keyword("async"),
+        parser.operands_in(Delimiter::OptionalSquare)?,
+        dialect_type(parser, TOKEN, Attrs::new()),
+    ))
+}
+
+fn parse_dependencies(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
+    let (is_async, dependencies, token) = parse_async(parser)?;
+    parsed.add_types(0, is_async.then_some(token));
+    parsed.add_operands(1, dependencies);
+    Ok(())
+}
+
+fn print_dependencies(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
+    let is_async = arguments.ty(0).is_some();
+    printer.text(if is_async { "async" } else { "" });
+    if !arguments.values(1).is_empty() {
+        printer.values_in(if is_async { " [" } else { "[" }, arguments.values(1), "]");
+    }
+}
+
+fn parse_dimension_type(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
+    let ty = if parser.eat(":") { parser.ty()? } else { Type::index() };
+    parsed.add_type(0, ty);
+    if !parsed.operands(1).is_empty() {
+        (2..5).for_each(|cluster| parsed.add_type(cluster, ty));
+    }
+    Ok(())
+}
+
+fn print_dimension_type(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
+    arguments.ty(0).into_iter().filter(|ty| !ty.is_index()).for_each(|ty| printer.type_after(": ", ty));
+}
+
+fn parse_kernel_operands(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
+    if !parser.eat_keyword("args") {
+        return Ok(());
+    }
+    Delimiter::Paren.each(parser, " in argument list", |parser| parser.typed_operand_into(parsed, 0))
+}
+
+fn print_kernel_operands(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
+    if !arguments.values(0).is_empty() {
+        printer.each_typed_in("args(", arguments.values(0), ")");
+    }
+}
+
+fn parse_handler(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
+    let mut handler = dialect_attr(parser, "gpu.select_object", Attrs::new());
+    if parser.eat("<") {
+        handler = parser.attr()?;
+        parser.expect(">")?;
+    }
+    parsed.set_attr(0, handler);
+    Ok(())
+}
+
+fn print_handler(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
+    let is_default = |handler: &&Attr| handler.as_named("gpu.select_object").is_some_and(|own| own.params().is_empty());
+    if let Some(handler) = arguments.attr(0).filter(|handler| !is_default(handler)) {
+        printer.delimited("<", [handler], ">", Printer::attr);
+    }
+}
