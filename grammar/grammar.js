@@ -167,11 +167,11 @@ export default grammar({
         seq(
           field("name", choice(alias(choice($.keyword, $._scalar_type), $.attribute_name), $.string)),
           "=",
-          repeat(field("value", choice($._value_atom, ":", "->"))),
+          optional($._attribute_value),
         ),
       ),
 
-    _value_atom: ($) => prec(2, $._atom),
+    _attribute_value: ($) => prec.right(2, seq(field("value", choice($._atom, ":", "->")), optional($._attribute_value))),
 
     dialect_attribute: ($) => prec.right(seq(field("name", $.attribute_id), optional(field("parameters", $.angles)))),
 

@@ -34,7 +34,8 @@ typedef enum {
     OP,             // `dialect.op ...`, `"dialect.op"(` or `return`
     LONE_OP,        // `dialect.op` and nothing else, which is also how a unit attribute looks
     WORD,           // an op of the default dialect, or a keyword of the op before
-    CLAUSE,         // a word or string that starts no op: `key =`, `ins(`, `else`
+    KEYWORD,        // `else`, `case` and the like
+    CLAUSE,         // any other word or string that starts no op: `key =`, `ins(`
     OTHER,
 } Start;
 
@@ -57,8 +58,8 @@ enum { CHUNK_SIZE = 4096, MAX_WORD = 32, MAX_COMMENTS_IN_STATEMENT = 256 };
 static const char *const SHORT_OPS[] = {"return", "yield", "module", "call", "call_indirect", NULL};
 
 // Words that commonly continue an op at the start of a line.
-static const char *const CLAUSES[] = {"attributes", "case", "default", "else", "do",   "ins",  "outs",
-                                      "to",         "into", "from",    "with", "step", "init", NULL};
+static const char *const KEYWORDS[] = {"attributes", "case", "default", "else", "do",   "ins",  "outs",
+                                       "to",         "into", "from",    "with", "step", "init", NULL};
 
 static const char *const TERMINATOR_SUFFIXES[] = {"yield", "return", "terminator", NULL};
 
@@ -150,7 +151,8 @@ static Start classify_word(TSLexer *lexer) {
     if (is_one_of(lexer->lookahead, "=,")) return CLAUSE;
     if (is_listed(last_part, has_dialect ? TERMINATOR_SUFFIXES : SHORT_OPS)) return OP;
     if (has_dialect) return at_end_of_code(lexer) || lexer->lookahead == '}' ? LONE_OP : OP;
-    return is_listed(last_part, CLAUSES) || is_one_of(lexer->lookahead, "({[<:}") ? CLAUSE : WORD;
+    if (is_one_of(lexer->lookahead, "({[<:}")) return CLAUSE;
+    return is_listed(last_part, KEYWORDS) ? KEYWORD : WORD;
 }
 
 static Start classify_string(TSLexer *lexer) {
@@ -229,6 +231,7 @@ static bool opens_region(TSLexer *lexer) {
     case LONE_VALUE:
     case LONE_OP:
     case WORD:
+    case KEYWORD:
         return gap.has_newline;
     default:
         return false;

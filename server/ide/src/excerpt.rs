@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use ir::{Block, Op};
+use ods::Defined;
 use syntax::Walk;
 use tree_sitter::{Node, Tree};
 
@@ -79,13 +80,31 @@ impl<'a> Excerpt<'a> {
     }
 }
 
+/// Where the word that ends at `offset` starts. The dimensions before an element type are no part of it.
+pub(crate) fn word_start(unit: Unit<'_>, offset: usize) -> usize {
+    let before = unit.slice(offset.saturating_sub(256)..offset);
+    let name = before.trim_end_matches(|next: char| next == '-' || u8::try_from(next).is_ok_and(syntax::is_word_byte));
+    let word = match name.strip_suffix(['%', '^', '@', '#', '!']) {
+        Some(rest) => &before[rest.len()..],
+        None => {
+            let word = before[name.len()..].rsplit('-').next().unwrap_or("");
+            let is_shaped = word.starts_with(|first: char| first.is_ascii_digit()) || name.ends_with(['?', '*', ']']);
+            word.trim_start_matches(|next: char| is_shaped && (next == 'x' || next.is_ascii_digit()))
+        }
+    };
+    offset - word.len()
+}
+
 /// The op at `offset` and the piece of its text there. An op also takes in the rest of its last line.
 fn piece(unit: Unit<'_>, offset: usize) -> (Option<Op<'_>>, Range<usize>) {
     let line = unit.line_span(offset);
     let mut ops = unit.program.op_before(offset).into_iter().flat_map(Op::self_and_ancestors);
     let own = ops.find_map(|op| {
         let end = unit.program.op_span(op)?.end;
-        let mut spans = unit.own_spans(op).into_iter().filter(|span| span.start <= offset);
+        // A dictionary that is just being opened looks like a region, but not every op may have one.
+        let has_no_regions = op.def().is_some_and(|def| def.regions.is_empty());
+        let spans = if has_no_regions { Vec::from_iter(unit.program.op_span(op)) } else { unit.own_spans(op) };
+        let mut spans = spans.into_iter().filter(|span| span.start <= offset);
         let span = spans.rfind(|span| offset <= span.end || (span.end == end && line.start < end))?;
         Some((Some(op), span.start..span.end.max(offset)))
     });

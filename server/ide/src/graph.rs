@@ -83,7 +83,7 @@ impl Document {
                 let branches = op.successors().zip(declared.chain(std::iter::repeat(String::new())));
                 let branches =
                     branches.map(|(to, name)| (to, if op.successors().len() > 1 { name } else { String::new() }));
-                let entries = op.regions().filter_map(|region| Some((region.entry()?, op.name().to_string())));
+                let entries = op.regions().filter_map(|region| Some((region.entry()?, String::new())));
                 let edges = branches
                     .chain(entries)
                     .filter_map(|(to, label)| Some(GraphEdge { from, to: *nodes.get(&to)?, label }));
@@ -169,9 +169,10 @@ fn block_node(unit: Unit<'_>, block: Block<'_>) -> GraphNode {
     let line = |span: Range<usize>| shorten(unit.slice(span.start..span.end.min(span.start + 400)).into_owned());
     let mut lines: Vec<_> = spans.by_ref().take(LISTED_OPS).map(line).collect();
     lines.extend(Some(spans.count()).filter(|&rest| rest > 0).map(|rest| format!("… {rest} more")));
+    let entry = block.parent().map(|parent| format!("entry of {}", parent.name())).unwrap_or_default();
     let start = unit.start + unit.block_extent(block).unwrap_or_default().start;
     GraphNode {
-        label: unit.program.block_name(block).unwrap_or("entry").to_owned(),
+        label: unit.program.block_name(block).unwrap_or(&entry).to_owned(),
         detail: lines.join("\n"),
         range: start..start,
     }
@@ -218,9 +219,9 @@ func.func @f(%c: i1) {
         .assert_eq(&render(document.dataflow_graph(at).unwrap()));
         expect![[r#"
             Control flow of @f
-            entry -trueDest-> ^loop
-            entry -falseDest-> ^end
-            ^loop -npu.repeat-> entry
+            entry of func.func -trueDest-> ^loop
+            entry of func.func -falseDest-> ^end
+            ^loop --> entry of npu.repeat
             ^loop --> ^loop"#]]
         .assert_eq(&render(document.control_flow_graph(at).unwrap()));
     }

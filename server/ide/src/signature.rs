@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use syntax::Kind;
-
-use crate::{Document, excerpt::Excerpt, template::Template};
+use crate::{
+    Document,
+    excerpt::{Excerpt, word_start},
+    template::Template,
+};
 
 #[derive(Debug)]
 pub struct Signature {
@@ -27,10 +29,8 @@ impl Document {
         let unit = self.unit_at(offset);
         let offset = unit.local(offset);
         // Unless the cursor touches a value, it is where the next one goes.
-        let whole = Excerpt::around(unit, offset);
-        let touches = |node: &tree_sitter::Node| Kind::of(*node) == Kind::ValueId && offset <= whole.span(*node).end;
-        let in_value = whole.nodes_at(offset).first().filter(|node| touches(node)).map(|node| whole.span(*node).start);
-        let excerpt = Excerpt::before(unit, in_value.unwrap_or(offset), "%");
+        let word = Some(word_start(unit, offset)).filter(|&start| unit.text.get_byte(start) == Some(b'%'));
+        let excerpt = Excerpt::before(unit, word.unwrap_or(offset), "%");
         let name = unit
             .op_name_span(excerpt.op?)
             .filter(|name| name.end < offset || unit.slice(name.clone()).starts_with('"'))?;
@@ -76,7 +76,7 @@ mod tests {
     fn names_the_operand_in_valid_text() {
         check(
             "%0 = arith.subi %a$0, %a : index",
-            expect!["arith.subi %lhs, %rhs : type / %rhs / signless-integer-like"],
+            expect!["arith.subi %lhs, %rhs : type / %lhs / signless-integer-like"],
         );
         check(
             "memref.store %a, %m[%a, %$0a] : memref<2x2xindex>",

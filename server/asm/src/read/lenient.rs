@@ -11,11 +11,12 @@ use super::{
     source::{DefaultDialect, Naming},
     state::{Argument, OpState, Operand, Successor},
 };
+use crate::{Piece, SOURCE_TEXT};
 
 /// No more results than this are made for one name of an op that is not understood.
 const MAX_RESULTS: u32 = 1 << 16;
 
-impl OpParser<'_> {
+impl<'a> OpParser<'a> {
     /// Finds the names and regions of the current op, and moves past it. `around` is the default dialect outside it.
     pub(super) fn lenient_op(&mut self, unread: Unread, around: DefaultDialect) -> ReadOp {
         let start = self.op.start;
@@ -53,6 +54,9 @@ impl OpParser<'_> {
         if let Some(symbol) = shape.symbol.as_ref().and_then(|span| self.symbol_at(span)) {
             state.attrs.set(ir::name!(ir::SYMBOL_NAME), symbol);
         }
+        if status == OpStatus::Opaque {
+            state.attrs.set(ir::name!(SOURCE_TEXT), self.kept_text(&shape, &state, end));
+        }
         self.seek(end);
         ReadOp { results, state, status, location: None }
     }
@@ -85,8 +89,8 @@ impl OpParser<'_> {
             if region.start < done || region.start >= self.limit {
                 continue;
             }
-            let declared = shape.arguments.iter().filter(|argument| argument.region == index);
-            let arguments: Vec<_> = declared.map(|argument| self.argument_at(argument)).collect();
+            let arguments: Vec<_> =
+                self.declared_for(shape, index).iter().map(|argument| self.argument_at(argument)).collect();
             self.seek(region.start);
             // What is wrong with a region has been reported inside it.
             _ = self.region_with(&arguments, Naming::Lenient);
@@ -98,6 +102,57 @@ impl OpParser<'_> {
             _ => shape.end.min(self.limit).max(done),
         };
         self.text().ceil_char_boundary(end.max(self.op.start + 1))
+    }
+
+    /// The arguments of a region. One that declares none sees those of the first, as in `stablehlo.while`.
+    fn declared_for<'s>(&mut self, shape: &'s OpShape, region: usize) -> &'s [syntax::Argument] {
+        let of = |region: usize| {
+            let [start, end] =
+                [region, region + 1].map(|limit| shape.arguments.partition_point(|it| it.region < limit));
+            &shape.arguments[start..end]
+        };
+        self.seek(shape.regions[region].start + 1);
+        if of(region).is_empty() && !matches!(self.peek(), b'^' | b'}') { of(0) } else { of(region) }
+    }
+
+    /// The op's text from its name on, with marks for what the printer must write anew.
+    fn kept_text(&mut self, shape: &OpShape, state: &OpState, end: usize) -> Attr {
+        let mut marks: Vec<(Range<usize>, Piece<'_>)> = Vec::new();
+        marks.extend(
+            state.operands.iter().enumerate().map(|(index, (operand, _))| (operand.span(), Piece::Operand(index))),
+        );
+        marks.extend(
+            state.successors.iter().enumerate().map(|(index, label)| (label.0.span(), Piece::Successor(index))),
+        );
+        for (region, span) in shape.regions.iter().enumerate() {
+            marks.push((span.clone(), Piece::Region(region)));
+            let arguments = self.declared_for(shape, region).iter().enumerate();
+            marks.extend(arguments.map(|(index, argument)| (argument.name.clone(), Piece::Argument { region, index })));
+        }
+        marks.sort_by_key(|(span, _)| span.start);
+
+        let (mut pieces, mut done) = (Vec::new(), shape.name.start);
+        for (span, piece) in marks.into_iter().filter(|(span, _)| span.end <= end) {
+            self.keep_plain(done..span.start, &mut pieces);
+            pieces.push(piece);
+            done = span.end;
+        }
+        self.keep_plain(done..end, &mut pieces);
+        Piece::store(pieces)
+    }
+
+    /// Aliases are kept by their values, since the printer makes up its own.
+    fn keep_plain(&self, span: Range<usize>, pieces: &mut Vec<Piece<'a>>) {
+        let Some(text) = self.text().get(span.clone()).filter(|text| !text.is_empty()) else { return };
+        let mut done = 0;
+        for name in syntax::names(text).filter(|name| !text[name.end..].starts_with('<')) {
+            let alias = self.environment().aliases.get(&text[name.clone()]);
+            if let Some(value) = alias.and_then(|alias| alias.value.clone()) {
+                pieces.extend([Piece::Text(&text[done..name.start]), Piece::Alias(value)]);
+                done = name.end;
+            }
+        }
+        pieces.push(Piece::Text(&text[done..]));
     }
 
     fn operand_at(&mut self, span: &Range<usize>) -> Option<Operand> {

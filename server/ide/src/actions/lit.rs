@@ -79,19 +79,19 @@ func.func @f$0(%a: tensor<1x2xi8>) -> tensor<1x2xi8> {
             &format!("// RUN: mlir-opt %s -canonicalize | FileCheck %s\n{FUNCTION}"),
             "Write CHECK",
             expect![[r#"
-            // RUN: mlir-opt %s -canonicalize | FileCheck %s
-            // CHECK-LABEL: func.func @f(
-            //  CHECK-SAME: %[[ARG0:[-a-zA-Z_0-9]+]]: tensor<1x2xi8>) -> tensor<1x2xi8> {
-            //  CHECK-NEXT:   %[[CST:[-a-zA-Z_0-9]+]] = arith.constant dense<{{\[\[}}1, 2]]> : tensor<1x2xi8>
-            //  CHECK-NEXT:   %[[V0:[-a-zA-Z_0-9]+]] = arith.addi %[[ARG0]], %[[CST]] : tensor<1x2xi8>
-            //  CHECK-NEXT:   return %[[V0]] : tensor<1x2xi8>
-            //  CHECK-NEXT: }
-            func.func @f(%a: tensor<1x2xi8>) -> tensor<1x2xi8> {
-              %c = arith.constant dense<[[1, 2]]> : tensor<1x2xi8>
-              %same = arith.andi %a, %a : tensor<1x2xi8>
-              %sum = arith.addi %same, %c : tensor<1x2xi8>
-              return %sum : tensor<1x2xi8>
-            }"#]],
+                // RUN: mlir-opt %s -canonicalize | FileCheck %s
+                // CHECK-LABEL: func.func @f(
+                //  CHECK-SAME: %[[ARG0:.*]]: tensor<1x2xi8>) -> tensor<1x2xi8> {
+                //  CHECK-NEXT:   %[[CST:.*]] = arith.constant dense<{{\[\[}}1, 2]]> : tensor<1x2xi8>
+                //  CHECK-NEXT:   %[[V0:.*]] = arith.addi %[[ARG0]], %[[CST]] : tensor<1x2xi8>
+                //  CHECK-NEXT:   return %[[V0]] : tensor<1x2xi8>
+                //  CHECK-NEXT: }
+                func.func @f(%a: tensor<1x2xi8>) -> tensor<1x2xi8> {
+                  %c = arith.constant dense<[[1, 2]]> : tensor<1x2xi8>
+                  %same = arith.andi %a, %a : tensor<1x2xi8>
+                  %sum = arith.addi %same, %c : tensor<1x2xi8>
+                  return %sum : tensor<1x2xi8>
+                }"#]],
         );
     }
 

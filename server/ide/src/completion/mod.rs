@@ -12,7 +12,10 @@ use std::ops::Range;
 use syntax::Kind;
 use tree_sitter::Node;
 
-use crate::{Document, Unit, excerpt::Excerpt};
+use crate::{
+    Document, Unit,
+    excerpt::{Excerpt, word_start},
+};
 
 pub struct Completions {
     /// The word at the cursor, which a completion replaces.
@@ -73,6 +76,17 @@ impl Document {
         let site = Site { unit, start, typed: &typed, excerpt: &excerpt, nodes: excerpt.nodes_at(start) };
 
         let mut items = site.candidates();
+        // An op that has its operands already needs only another name.
+        if !unit
+            .slice(offset..unit.line_span(offset).end.min(offset + 256))
+            .split("//")
+            .next()
+            .unwrap_or("")
+            .trim()
+            .is_empty()
+        {
+            items.iter_mut().filter(|item| item.kind == CompletionKind::Op).for_each(|item| item.snippet = None);
+        }
         let is_incomplete = items.len() > MAX_ITEMS || items.iter().any(|item| item.kind == CompletionKind::Dialect);
         if items.len() > MAX_ITEMS {
             items.retain(|item| item.label.contains(&typed[sigil.len()..]));
@@ -148,19 +162,4 @@ impl<'a> Site<'a> {
         let names = self.registry().dialect_names().into_iter();
         names.map(move |name| Completion::new(CompletionKind::Dialect, format!("{sigil}{name}."), "dialect"))
     }
-}
-
-/// Where the word that ends at `offset` starts. The dimensions before an element type are no part of it.
-fn word_start(unit: Unit<'_>, offset: usize) -> usize {
-    let before = unit.slice(offset.saturating_sub(256)..offset);
-    let name = before.trim_end_matches(|next: char| next == '-' || u8::try_from(next).is_ok_and(syntax::is_word_byte));
-    let word = match name.strip_suffix(['%', '^', '@', '#', '!']) {
-        Some(rest) => &before[rest.len()..],
-        None => {
-            let word = before[name.len()..].rsplit('-').next().unwrap_or("");
-            let is_shaped = word.starts_with(|first: char| first.is_ascii_digit()) || name.ends_with(['?', '*', ']']);
-            word.trim_start_matches(|next: char| is_shaped && (next == 'x' || next.is_ascii_digit()))
-        }
-    };
-    offset - word.len()
 }

@@ -69,7 +69,7 @@ pub(super) fn values(site: &Site<'_>) -> Vec<Completion> {
     let first_operand =
         site.excerpt.op.filter(|_| wants_alike && group != Some(0)).and_then(|op| op.operands().first());
     let misfit = |value: &Value<'_>| match value.ty() {
-        ty if ty.is_unknown() => 1,
+        ty if ty.is_unknown() => i32::from(constraint.is_some()),
         ty if constraint.is_some_and(|constraint| !constraint.accepts_type(ty)) => 3,
         ty if first_operand.is_some_and(|first| first.resolved().ty() != ty) => 2,
         _ => 0,

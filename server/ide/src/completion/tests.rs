@@ -28,7 +28,7 @@ fn dialects_and_ops() {
         "%0 = arith.cmpi$0",
         expect!["arith.cmpi ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, %${2:lhs}, %${3:rhs} : ${4:type}"],
     );
-    check_op("%0 = arith.addf$0 %x, %x : f32", expect!["arith.addf %${1:lhs}, %${2:rhs} : ${3:type}"]);
+    check_op("%0 = arith.addf$0 %x, %x : f32", expect!["arith.addf"]);
     check_op("%0 = tosa.rev$0", expect!["tosa.reverse %${1:input1} {axis = ${2:axis}} : (${3:type}) -> ${4:type}"]);
     check_op(
         "%0 = memref.subv$0",
@@ -64,7 +64,7 @@ fn values_that_fit_come_first() {
 fn values_follow_scopes() {
     check_op(
         "%p:2 = npu.two\n  npu.loop (%k = %i) {\n    npu.use %$0\n  }\n  %later = npu.one",
-        expect!["%i | %x | %m | %t"],
+        expect!["%k | %p#0 | %p#1 | %i"],
     );
     check_op("npu.body {\n    %inner = npu.one\n  }\n  npu.use %i$0", expect!["%i"]);
     check_op("cf.br ^b\n^a:\n  %ia = npu.one\n  cf.br ^b\n^b(%ib: i1):\n  npu.use %i$0", expect!["%ib | %i"]);
@@ -82,7 +82,7 @@ fn blocks_symbols_and_aliases() {
 
 #[test]
 fn attributes_and_enum_cases() {
-    check_op("%0 = tosa.reverse %t {$0", expect![]);
+    check_op("%0 = tosa.reverse %t {$0", expect!["axis = $0"]);
     check_op("%0 = arith.cmpi s$0", expect!["slt | sle | sgt | sge"]);
     check_op("%0 = arith.addf %x, %x fastmath<n$0> : f32", expect!["none | nnan | ninf | nsz"]);
     check_op(

@@ -135,7 +135,7 @@ impl Variables {
             variable.push('_');
         }
         self.by_name.insert(name.to_owned(), variable.clone());
-        format!("%[[{variable}:[-a-zA-Z_0-9]+]]")
+        format!("%[[{variable}:.*]]")
     }
 }
 

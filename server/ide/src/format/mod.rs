@@ -49,7 +49,10 @@ impl UnitEdits<'_> {
             let indent = indenter.place(&token, ancestors, starts_line.map(|line| gap.end - line));
             match (starts_line, &previous) {
                 (Some(line), _) => {
-                    self.trim_line_ends(gap.start..line);
+                    let is_after_broken = previous.as_ref().is_some_and(|previous| previous.is_broken);
+                    self.trim_line_ends(
+                        if is_after_broken { syntax::line_end(self.text, gap.start) } else { gap.start }..line,
+                    );
                     if !token.is_broken {
                         self.set_spaces(line..gap.end, indent);
                     }

@@ -79,17 +79,17 @@ fn leaves_broken_text_alone() {
     check(
         "module {\n      %a = npu.op(%x ,  \n%b=npu.op\n}\n// -----\n  npu.a ,b\n}\n// -----\n   module {\nnpu.a ,b\n",
         expect![[r#"
-        module {
-              %a = npu.op(%x ,
-          %b = npu.op
-        }
-        // -----
-          npu.a ,b
-        }
-        // -----
-           module {
-        npu.a ,b
-    "#]],
+            module {
+                  %a = npu.op(%x ,  
+              %b = npu.op
+            }
+            // -----
+              npu.a ,b
+            }
+            // -----
+               module {
+            npu.a ,b
+        "#]],
     );
 }
 

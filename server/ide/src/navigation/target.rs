@@ -89,11 +89,13 @@ pub(crate) fn defined_values(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
     op.results().chain(op.regions().flat_map(Region::blocks).flat_map(Block::arguments))
 }
 
-/// The uses of all results that share the name of `value`.
+/// The uses of all values that share the definition of `value`, as the results in `%r:2` do.
 fn value_uses<'a>(unit: Unit<'a>, value: Value<'a>) -> Vec<Range<usize>> {
     let name = name_of(unit, value);
-    let results = value.defining_op().into_iter().flat_map(Op::results);
-    let group = results.filter(|&other| other != value && name_of(unit, other) == name).chain([value]);
+    let owner = value.defining_op().or_else(|| value.owner_block()?.parent());
+    let siblings = owner.into_iter().flat_map(defined_values).filter(|&other| other != value);
+    let group =
+        siblings.filter(|&other| unit.program.value_span(other) == unit.program.value_span(value)).chain([value]);
     let users = group.flat_map(|value| unit.program.uses_of(value)).map(|used| used.user).unique();
     let mut uses = Vec::new();
     for user in users {

@@ -34,6 +34,7 @@ fn check_rename(marked: &str, new: &str, expected: Expect) {
 
 #[test]
 fn values() {
+    check_references("npu.while («%i» = %x) {\n  npu.use ‹%i›\n} do {\n  npu.use ‹%i›\n}");
     check_references(
         "func.func @f(«%a»: i8) {\n  %b = arith.addi ‹%a›, ‹%a› : i8 // %a\n  %h = arith.subi ‹%a›,\n  return\n}\nfunc.func @g(%a: i8) { return }",
     );

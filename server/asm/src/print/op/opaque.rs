@@ -52,8 +52,9 @@ impl<'a> Piece<'a> {
 
 impl OpPrinter<'_> {
     pub(super) fn opaque_op(&mut self, op: Op<'_>, pieces: &Attr) {
-        let mut declared = Vec::new();
+        let (mut declared, mut just_declared) = (Vec::new(), None);
         for piece in pieces.as_array().unwrap_or_default().iter().filter_map(Piece::load) {
+            let twin = just_declared.take();
             match piece {
                 Piece::Text(text) => self.verbatim(text),
                 Piece::Alias(value) => self.attr(&value),
@@ -65,7 +66,13 @@ impl OpPrinter<'_> {
                 }
                 Piece::Argument { region, index } => {
                     declared.push(region);
-                    self.values(op.regions().nth(region).and_then(|region| region.entry()?.arguments().get(index)));
+                    let argument = op.regions().nth(region).and_then(|region| region.entry()?.arguments().get(index));
+                    // Arguments that follow each other directly share one declaration.
+                    match argument.zip(twin) {
+                        Some((argument, twin)) => self.shadow(argument, twin),
+                        None => self.values(argument),
+                    }
+                    just_declared = twin.or(argument);
                 }
             }
         }
