@@ -279,7 +279,7 @@ impl Attr {
 
     /// The value of an enum attribute, whether it is a plain integer or a dialect's wrapper around one.
     pub fn as_enum(&self) -> Option<i64> {
-        self.as_i64().or_else(|| self.as_dialect()?.int_param("value"))
+        self.as_i64().or_else(|| if let [(_, value)] = self.as_dialect()?.params() { value.as_i64() } else { None })
     }
 
     /// The integers of `array<…>`, of `[…]`, or of `dense<…>` up to a million elements.

@@ -62,3 +62,9 @@ impl Strided {
 pub(crate) fn has_foreign_layout(ty: Type) -> bool {
     ty.layout().is_some_and(|layout| layout.is_opaque() || layout.as_dialect().is_some())
 }
+
+/// Whether the layout is the identity map, however it is spelled.
+pub(crate) fn has_identity_layout(ty: Type) -> bool {
+    ty.layout()
+        .is_none_or(|layout| matches!(layout.kind(), AttrKind::Strided { offset: 0, strides } if **strides == [1]))
+}

@@ -107,7 +107,7 @@ impl Context<'_> {
     pub(super) fn attribute_default(self, base: Def<'_>, code: &str) -> Option<String> {
         let expr = cpp::parse(code);
         let type_of = |constraint: Def<'_>| Some(self.buildable(constraint.def("valueType")?)?.text);
-        if base.def("enum").is_some() {
+        if base.is("AttrDef") {
             return self.enum_attribute(base, &expr);
         }
         if is_enum(base) {
@@ -168,9 +168,10 @@ impl Context<'_> {
     }
 
     fn enum_attribute(self, attr: Def<'_>, value: &Expr<'_>) -> Option<String> {
-        let def = lower_enum(attr.def("enum")?);
+        let (parameter, name) = attr.dag("parameters").exactly_one().ok()?;
+        let def = self.enum_def(parameter.as_str().or_else(|| Some(attr.resolve(parameter)?.string("cppType")))?)?;
         let case = def.spell(self.enum_default(&def, value)?)?;
-        let body = attr.field("assemblyFormat").as_str()?.replace("$value", &case).replace('`', " ");
+        let body = attr.field("assemblyFormat").as_str()?.replace(&format!("${name}"), &case).replace('`', " ");
         Some(format!("#{}<{} {}>", dialect_name(attr), parametric::mnemonic(attr), collapse_spaces(&body)))
     }
 }

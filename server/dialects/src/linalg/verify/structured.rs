@@ -9,15 +9,24 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.with_trait(Stage::Regions, "LinalgOp", |op, _| if ods::is_well_formed(op) { structured(op) } else { Ok(()) });
     hooks.interface(Stage::Op, "FillOpInterface", &[Fill::NAME], fill);
     hooks.with_trait(Stage::Op, "ConvolutionOpInterface", |op, _| {
-        if ods::is_well_formed(op) { two_inputs(op, "expected op with 2 inputs and 1 output") } else { Ok(()) }
+        if ods::is_well_formed(op) { convolution(op) } else { Ok(()) }
     });
     let others = [Softmax::NAME, Pack::NAME, UnPack::NAME];
     let transforms = [WinogradFilterTransform::NAME, WinogradInputTransform::NAME, WinogradOutputTransform::NAME];
     destinations(hooks, &[others, transforms].concat(), 1);
 }
 
-fn two_inputs(op: Op<'_>, message: &str) -> Checked {
-    ensure!(ods::operand_range(op, 0).len() >= 2 && ods::operand_range(op, 1).len() == 1, op.plain(), "{message}");
+/// Only maps that the text gives can be wrong.
+fn convolution(op: Op<'_>) -> Checked {
+    let has_operands = ods::operand_range(op, 0).len() >= 2 && ods::operand_range(op, 1).len() == 1;
+    ensure!(has_operands, op.plain(), "expected op with 2 inputs and 1 output");
+    let Some(maps) = op.attr("linalg.memoized_indexing_maps").and_then(Attr::as_array) else { return Ok(()) };
+    let maps: Vec<_> = maps.iter().map(Attr::as_affine_map).collect::<Option<_>>().known()?;
+    let (input, others) = maps.split_first().known()?;
+    let is_window = |index: &ir::AffineExpr| index.as_dim().is_some() || index.as_binary(ir::AffineOp::Add).is_some();
+    ensure!(input.results().iter().all(is_window), op.plain(), "unexpected input index map for convolutions");
+    let are_projections = others.iter().all(|map| map.is_projected_permutation());
+    ensure!(are_projections, op.plain(), "expected output/filter indexing maps to be projected permutations");
     Ok(())
 }
 

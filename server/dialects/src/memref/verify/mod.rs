@@ -4,7 +4,7 @@ mod views;
 
 use ods::{Datum, Defined};
 
-use super::layout::{Strided, has_foreign_layout};
+use super::layout::{Strided, has_foreign_layout, has_identity_layout};
 use crate::{
     checks::*,
     views::{arith::AtomicRMWKind, memref::*},
@@ -109,11 +109,15 @@ fn allocation(op: Op<'_>) -> Checked {
 fn realloc(op: Realloc<'_>) -> Checked {
     let (source, result) = (op.source().ty(), op.result(0).ty());
     ensure!(
-        source.layout().is_none(),
+        has_identity_layout(source),
         op.plain().on_operand(0),
         "unsupported layout for source memref type '{source}'"
     );
-    ensure!(result.layout().is_none(), op.plain().on_result(0), "unsupported layout for result memref type '{result}'");
+    ensure!(
+        has_identity_layout(result),
+        op.plain().on_result(0),
+        "unsupported layout for result memref type '{result}'"
+    );
     for (is_same, what) in [
         (source.memory_space() == result.memory_space(), "memory spaces"),
         (source.element() == result.element(), "element types"),

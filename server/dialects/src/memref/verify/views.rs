@@ -2,7 +2,7 @@
 
 use ir::Remedy;
 
-use super::{Strided, has_foreign_layout};
+use super::{Strided, has_foreign_layout, has_identity_layout};
 use crate::{
     checks::{
         slices::{Misfit, Slice, is_rank_reduced},
@@ -82,8 +82,8 @@ fn reshape(op: Reshape<'_>) -> Checked {
         op,
         "element types of source and destination memref types should be the same"
     );
-    ensure!(source.layout().is_none(), op.on_operand(0), "source memref type should have identity affine map");
-    ensure!(result.layout().is_none(), op.on_result(0), "result memref type should have identity affine map");
+    ensure!(has_identity_layout(source), op.on_operand(0), "source memref type should have identity affine map");
+    ensure!(has_identity_layout(result), op.on_result(0), "result memref type should have identity affine map");
     reshape::shape_operand(*op, "memref")
 }
 
@@ -123,6 +123,10 @@ fn groups(op: Op<'_>, collapsed: &[i64], expanded: &[i64]) -> Checked<Vec<std::o
     Ok(ranges)
 }
 
+fn contiguous(like: Type, shape: &[i64]) -> Type {
+    Type::memref(shape, like.element_or_self(), None, like.memory_space().cloned())
+}
+
 fn reshaped_result(op: Op<'_>, participle: &str, wanted: Type) -> Checked {
     let found = op.result(0).ty();
     if found == wanted {
@@ -138,8 +142,8 @@ fn expand_shape(op: ExpandShape<'_>) -> Checked {
     let (a, b) = (from.len(), to.len());
     ensure!(a <= b, op, "has source rank {a} and result rank {b}. This is not an expansion ({a} > {b}).");
     let groups = groups(*op, from, to)?;
-    let wanted = if source.layout().is_none() {
-        source.with_shape(to)
+    let wanted = if has_identity_layout(source) {
+        contiguous(source, to)
     } else {
         let Some(layout) = strided(source)? else { fail!(op, "invalid source layout map") };
         let mut strides = vec![1; to.len()];
@@ -167,8 +171,8 @@ fn collapse_shape(op: CollapseShape<'_>) -> Checked {
     let (a, b) = (from.len(), to.len());
     ensure!(a >= b, op, "has source rank {a} and result rank {b}. This is not a collapse ({a} < {b}).");
     let groups = groups(*op, to, from)?;
-    if source.layout().is_none() {
-        return reshaped_result(*op, "collapsed", source.with_shape(to));
+    if has_identity_layout(source) {
+        return reshaped_result(*op, "collapsed", contiguous(source, to));
     }
     let collapse = |layout: Strided| {
         let strides = groups.iter().map(|group| collapsed_stride(&from[group.clone()], &layout.strides[group.clone()]));
@@ -273,8 +277,8 @@ fn canonical_type(ty: Type) -> Checked<Type> {
 
 fn view(op: View<'_>) -> Checked {
     let (base, result) = (op.source().ty(), op.result(0).ty());
-    ensure!(base.layout().is_none(), op.plain().on_operand(0), "unsupported map for base memref type '{base}'");
-    ensure!(result.layout().is_none(), op.plain().on_result(0), "unsupported map for result memref type '{result}'");
+    ensure!(has_identity_layout(base), op.plain().on_operand(0), "unsupported map for base memref type '{base}'");
+    ensure!(has_identity_layout(result), op.plain().on_result(0), "unsupported map for result memref type '{result}'");
     ensure!(
         base.memory_space() == result.memory_space(),
         op.plain(),

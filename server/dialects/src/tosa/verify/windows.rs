@@ -72,7 +72,9 @@ fn convolution_types(op: Op<'_>) -> Checked {
     match () {
         () if is_integer(input, 8) => accumulator(op, "i8", &[Type::int(32)]),
         () if is_integer(input, 16) => accumulator(op, "i16", &[Type::int(48)]),
-        () if is_f8(input) => accumulator(op, "f8", &[Type::float(FloatKind::F16)]),
+        () if matches!(input.float_kind(), Some(FloatKind::F8E5M2 | FloatKind::F8E4M3)) => {
+            accumulator(op, "f8", &[Type::float(FloatKind::F16)])
+        }
         () => float_accumulator(op, input),
     }
 }
