@@ -330,10 +330,10 @@ static bool scan_inside_statement(Scanner *scanner, TSLexer *lexer, const bool *
         lexer->mark_end(lexer);
         return valid[REGION_START] && opens_region(lexer) && emit(lexer, REGION_START);
     }
-    if (valid[end] && (gap.has_newline || (end == STATEMENT_END && is_one_of(first, "%#!")))) {
+    if (valid[end] && (gap.has_newline || (end == STATEMENT_END && first == '%'))) {
         Start start = classify(lexer);
         bool ends = gap.has_newline ? starts_statement(start, gap.indent > scanner->indent, valid)
-                                    : start == RESULTS_AND_OP || (start == DEFINITION && !valid[AFTER_CONNECTIVE]);
+                                    : start == RESULTS_AND_OP;
         if (ends) return emit_boundary(scanner, lexer, end, restored);
     }
     return valid[UNNAMED] && !is_letter(first) && first != '"' && emit(lexer, UNNAMED);

@@ -2,4 +2,5 @@
 
 mod client;
 mod editing;
+mod features;
 mod protocol;

@@ -4,6 +4,7 @@ mod definitions;
 mod editors;
 mod grammar;
 mod shell;
+mod survey;
 
 use anyhow::Result;
 use clap::Parser;
@@ -22,6 +23,8 @@ enum Task {
     Grammar,
     /// Take the pictures in docs/images
     Screenshots(editors::Server),
+    /// Check the grammar and the editor features against the reader, on a folder of MLIR
+    Survey { folder: std::path::PathBuf },
     /// Package the VS Code extension with the server inside
     Vsix(editors::Server),
 }
@@ -32,6 +35,7 @@ fn main() -> Result<()> {
         Task::Editors { server, editors } => editors::test(&server, &editors),
         Task::Grammar => grammar::generate(),
         Task::Screenshots(server) => editors::screenshots(&server),
+        Task::Survey { folder } => survey::run(&folder),
         Task::Vsix(server) => editors::package(&server),
     }
 }

@@ -122,6 +122,9 @@ impl<'a> Parser<'a> {
             Sort::Attr => dialect.attr_def(mnemonic),
         });
         let Some(def) = def else {
+            if self.environment.may_extend(symbol.dialect) {
+                return Ok(None);
+            }
             let known: Vec<String> = match sort {
                 Sort::Type => dialect.type_defs().map(|def| def.mnemonic().into()).collect(),
                 Sort::Attr => dialect.attr_defs().map(|def| def.mnemonic().into()).collect(),

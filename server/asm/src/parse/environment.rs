@@ -37,6 +37,11 @@ impl Environment {
     pub fn without_aliases(&self) -> Self {
         Self::new(self.registry, self.allow_unregistered)
     }
+
+    /// Whether a name may be missing from a known dialect because another project adds to that dialect.
+    pub(crate) fn may_extend(&self, dialect: &str) -> bool {
+        self.allow_unregistered && matches!(dialect, "transform" | "amdgpu" | "nvgpu")
+    }
 }
 
 impl Parser<'_> {

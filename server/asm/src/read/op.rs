@@ -270,7 +270,8 @@ impl OpParser<'_> {
     }
 
     fn knows_all_ops_of(&self, dialect: &str) -> bool {
-        self.environment().registry.dialect(dialect).is_some_and(|dialect| !dialect.allows_unknown_ops)
+        !self.environment().may_extend(dialect)
+            && self.environment().registry.dialect(dialect).is_some_and(|dialect| !dialect.allows_unknown_ops)
     }
 
     fn unknown_op(&self, failure: Failure, dialect: &str) -> Failure {

@@ -6,6 +6,7 @@
 use std::{borrow::Cow, ops::Range};
 
 use ir::{Code, Failure, Fault, Op};
+use itertools::Itertools;
 
 use super::{Diagnostic, Related, Severity};
 use crate::{Unit, unit::is_identifier_char};
@@ -41,6 +42,7 @@ pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
     });
     let mut errors: Vec<_> = read.chain(crashed).collect();
     errors.extend(verified.map(|(op, failure)| locate(unit, module.get(op), failure)));
+    errors.retain(|error| !error.is_about_spelling());
     errors.sort_by(|a, b| {
         (a.span.start, a.span.end, &a.failure.message).cmp(&(b.span.start, b.span.end, &b.failure.message))
     });
@@ -49,6 +51,16 @@ pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
 }
 
 impl Error<'_> {
+    /// Types of unknown dialects are compared as text. If two of those involved differ only in blanks, they are one
+    /// type to their dialect, and the error cannot be trusted.
+    fn is_about_spelling(&self) -> bool {
+        let values = self.op.into_iter().flat_map(|op| op.operands().chain(op.results()));
+        let types = values.flat_map(|value| [value.ty(), value.resolved().ty()]).unique().map(|ty| ty.to_string());
+        let quoted = self.failure.message.split('\'').map(str::to_owned);
+        let foreign = types.chain(quoted).filter(|text| text.contains(['!', '#']) && text.ends_with('>')).unique();
+        !foreign.map(|text| text.split_whitespace().collect::<String>()).all_unique()
+    }
+
     pub fn diagnostic(&self, unit: Unit<'_>) -> Diagnostic {
         let message = &self.failure.message;
         let message = match message.floor_char_boundary(MAX_MESSAGE_BYTES) {
@@ -107,7 +119,7 @@ fn fault_span(unit: Unit<'_>, op: Op<'_>, fault: &Fault) -> Option<Range<usize>>
         }
         Fault::Attribute(name) => find_tokens(unit, op, name).into_iter().next(),
         Fault::Result(index) => {
-            let ty = op.results().get(*index)?.ty();
+            let ty = op.results().nth(*index)?.ty();
             let later = op.result_types().skip(index + 1).filter(|&other| other == ty).count();
             find_tokens(unit, op, &ty.to_string()).into_iter().nth_back(later)
         }

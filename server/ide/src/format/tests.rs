@@ -44,7 +44,7 @@ fn spaces_commas_results_and_signatures() {
         expect![[r#"
             #a = 1
             func.func @f(%a: i32, %b: i32) -> i32 {
-              %x, %y:2 = npu.op %a, %b {k = 1:i32, l = [1, 2]} : (i32, i32) -> memref<2xi8, 1>
+              %x, %y:2 = npu.op %a, %b {k = 1 : i32, l = [1, 2]} : (i32, i32) -> memref<2xi8, 1>
             }
         "#]],
     );
