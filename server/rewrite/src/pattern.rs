@@ -35,6 +35,11 @@ pub enum Outcome {
 }
 
 impl Rewrite {
+    /// Folds an op whose operands are constant ops, or that folds without any.
+    pub fn fold(op: Op<'_>) -> Option<Rewrite> {
+        fold::fold_with(op, Effort::Bulk, fold::literal)?.plan(op)
+    }
+
     /// Tries one pattern on an op.
     pub fn find<'a>(op: Op<'a>, kind: Kind, pattern: impl Fn(Op<'a>, &mut Plan<'a>) -> Option<()>) -> Option<Rewrite> {
         if !fold::is_valid(op) {

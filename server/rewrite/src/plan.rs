@@ -9,7 +9,7 @@ use ir::{
     ValueId,
 };
 use ods::{Defined, OPERAND_SEGMENT_SIZES, Registry, Segments};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Kind, Outcome, Rewrite, Rewriter, hooks::hooks};
 
@@ -240,6 +240,28 @@ impl<'a> Plan<'a> {
         let (op, name, value) = (op.id(), Name::new(name), value.into());
         self.then(move |rewriter| rewriter.set_attr(op, name, value));
         Some(())
+    }
+
+    /// Removes the operands at these positions, and keeps the sizes of their groups right.
+    pub fn drop_operands(&mut self, op: Op<'a>, positions: impl IntoIterator<Item = usize>) -> Option<()> {
+        let (op, positions): (_, FxHashSet<_>) = (op.id(), positions.into_iter().collect());
+        self.then(move |rewriter| rewriter.drop_operands(op, |position| positions.contains(&position)));
+        Some(())
+    }
+
+    /// Removes an argument of a block that is unused by then.
+    pub fn remove_argument(&mut self, argument: Value<'a>) {
+        let argument = argument.id();
+        self.then(move |rewriter| {
+            if let ir::ValueDef::Argument(block, index) = rewriter.ir().def(argument) {
+                rewriter.remove_argument(block, index as usize);
+            }
+        });
+    }
+
+    /// Moves the contents of the regions of `old` to those of `new`.
+    pub fn adopt_regions(&mut self, old: Op<'a>, new: &Planned) {
+        old.regions().zip(&new.regions).for_each(|(from, &to)| self.move_blocks(from, to));
     }
 
     /// Gives a value another type, and returns it with that type.

@@ -1,6 +1,7 @@
 //! The `memref` dialect.
 
 pub(crate) mod layout;
+pub(crate) mod patterns;
 pub(crate) mod syntax;
 pub(crate) mod verify;
 
@@ -8,4 +9,5 @@ pub(crate) fn register(hooks: &mut crate::Hooks) {
     syntax::register(&mut hooks.asm);
     verify::interfaces(&mut hooks.ods);
     verify::register(&mut hooks.verify);
+    patterns::register(&mut hooks.rewrite);
 }

@@ -1,11 +1,11 @@
 //! Shape inference and constant folding as passes, and the action that refines one op's result types.
 
-use ir::{InsertionPoint, Op, OpId, RegionId, Type, Value, ValueId};
+use ir::{Op, OpId, RegionId, Type, Value, ValueId};
 use ods::Defined;
-use rewrite::{Effort, Greedy, Hooks, Kind, Pass, Plan, Rewrite, Rewriter, Run};
+use rewrite::{Greedy, Hooks, Kind, Pass, Plan, Rewrite, Rewriter, Run};
 
 use super::shapes::{common, refined, result_shape};
-use crate::folding::{Build, require};
+use crate::folding::{require, shaped::retype_for};
 use crate::views::tosa::{If, While};
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -21,8 +21,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         summary: "Evaluates ops whose operands are constant tensors",
         options: &[],
         run: Run::Regions(|rewriter, root, _| {
-            Greedy::PASS
-                .run_with(rewriter, root, |op| rewrite::fold_with(op, Effort::Bulk, rewrite::literal)?.plan(op));
+            Greedy::PASS.run_with(rewriter, root, Rewrite::fold);
         }),
     });
 }
@@ -48,14 +47,7 @@ fn retype<'a>(plan: &mut Plan<'a>, value: Value<'a>, new: Type, old: Type) {
         let infers = user.def().is_some_and(|def| def.infers_results() && !user.result_types().any(Type::is_shaped));
         user.is_whole() && (user.name().dialect() == "tosa" || infers)
     };
-    let refined = plan.set_type(value, new);
-    let rigid: Vec<_> = value.uses().filter(|at| !adapts(at.user)).collect();
-    let after = value.defining_op().map(|op| InsertionPoint::After(op.id()));
-    if let Some(at) = after.or_else(|| Some(InsertionPoint::Start(value.block()?.id()))).filter(|_| !rigid.is_empty()) {
-        plan.insert_at(at);
-        let cast = plan.cast("tensor.cast", refined, old);
-        rigid.into_iter().for_each(|at| _ = plan.set_operand(at.user, at.index, cast));
-    }
+    retype_for(plan, value, [new, old], |at| !adapts(at.user));
 }
 
 fn infer_shapes(rewriter: &mut Rewriter<'_>, root: RegionId) {

@@ -149,6 +149,8 @@ pub(crate) struct BlockData {
     pub region: PackedOption<RegionId>,
     pub first: PackedOption<OpId>,
     pub last: PackedOption<OpId>,
+    /// The number of edges that lead here, and the exclusive or of their branches' ids: the id itself if there is one.
+    pub edges: (u32, u32),
 }
 
 #[derive(Clone, Default)]
@@ -325,6 +327,7 @@ impl Ir {
         }
         let operands = self.create_uses(op, new.operands);
         self.live_ops += 1;
+        new.successors.iter().for_each(|&block| self.count_edge(op, block, 1));
         self.ops.push(OpData {
             name: new.name,
             attrs: new.attrs,
@@ -392,12 +395,37 @@ impl Ir {
     }
 
     pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
-        self.ops[op].successors.as_mut_slice(&mut self.block_lists)[index] = block;
+        let old = std::mem::replace(&mut self.ops[op].successors.as_mut_slice(&mut self.block_lists)[index], block);
+        self.count_edge(op, old, -1);
+        self.count_edge(op, block, 1);
     }
 
     pub fn set_successors(&mut self, op: OpId, blocks: &[BlockId]) {
+        self.forget_edges(op);
+        blocks.iter().for_each(|&block| self.count_edge(op, block, 1));
         self.ops[op].successors.clear(&mut self.block_lists);
         self.ops[op].successors = EntityList::from_slice(blocks, &mut self.block_lists);
+    }
+
+    /// The number of edges that lead to a block.
+    pub fn edge_count(&self, block: BlockId) -> usize {
+        self.blocks[block].edges.0 as usize
+    }
+
+    /// The branch of the only edge that leads to a block.
+    pub fn only_branch_to(&self, block: BlockId) -> Option<OpId> {
+        let (count, branch) = self.blocks[block].edges;
+        (count == 1).then_some(OpId(branch))
+    }
+
+    fn count_edge(&mut self, branch: OpId, block: BlockId, change: i32) {
+        if let Some(BlockData { edges, .. }) = self.blocks.get_mut(block) {
+            *edges = (edges.0.wrapping_add_signed(change), edges.1 ^ branch.0);
+        }
+    }
+
+    fn forget_edges(&mut self, op: OpId) {
+        (0..self.successors(op).len()).for_each(|index| self.count_edge(op, self.successors(op)[index], -1));
     }
 
     pub fn set_location(&mut self, op: OpId, location: Attr) {
@@ -449,6 +477,7 @@ impl Ir {
     fn erase_ops(&mut self, mut ops: Vec<OpId>) {
         while let Some(op) = ops.pop() {
             self.drop_uses(op);
+            self.forget_edges(op);
             self.forget_symbols_if_named(op);
             self.ops[op].status = OpStatus::Erased;
             self.ops[op].attrs = Attrs::new();

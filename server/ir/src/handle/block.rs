@@ -45,6 +45,11 @@ impl<'a> Block<'a> {
         self.region()?.parent()
     }
 
+    /// The branch of the only edge that leads here.
+    pub fn only_branch(self) -> Option<Op<'a>> {
+        self.ir().only_branch_to(self.id).map(|branch| self.with(branch))
+    }
+
     pub fn is_entry(self) -> bool {
         self.region().and_then(Region::entry) == Some(self)
     }

@@ -10,7 +10,6 @@ use crate::folding::{Known, Match, either_order, flags, on_floats, operands};
 /// A liberty that an op's `fastmath` attribute grants.
 #[derive(Clone, Copy)]
 pub(crate) enum FastMath {
-    Reassociate = 1,
     NoNans = 2,
     NoSignedZeros = 8,
     Contract = 32,
