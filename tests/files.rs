@@ -54,7 +54,7 @@ fn run_stage(words: &[&str], input: String, checks: &str) -> Result<String, Fail
             for flag in flags {
                 match flag.trim_start_matches('-').split_once('=') {
                     Some(("check-prefix" | "check-prefixes", names)) => {
-                        options.check_prefixes = names.split(',').map(Into::into).collect()
+                        options.check_prefixes = names.split(',').map(litcheck::Symbol::intern).collect()
                     }
                     _ => return Err(format!("FileCheck flag {flag} is not supported").into()),
                 }

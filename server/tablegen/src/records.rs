@@ -31,10 +31,12 @@ pub struct Position {
     pub file: Arc<Path>,
     /// Counted from 1.
     pub line: u32,
+    /// In bytes, counted from 1.
+    pub column: u32,
 }
 
 /// The value of a field. A bit is an integer, code a string, and `bits<n>` a list.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Value {
     #[default]
     Unset,
@@ -46,9 +48,11 @@ pub enum Value {
 }
 
 /// `(operator value:$name, ...)`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Dag {
     pub operator: Value,
+    /// The operator's `$name`.
+    pub name: Option<Arc<str>>,
     pub arguments: Vec<(Value, Option<Arc<str>>)>,
 }
 
@@ -60,7 +64,7 @@ pub struct Def<'a> {
 }
 
 impl Records {
-    pub fn add(&mut self, record: Record) -> RecordId {
+    pub(crate) fn add(&mut self, record: Record) -> RecordId {
         let id = RecordId(self.records.len() as u32);
         self.by_name.insert(record.name.clone(), id);
         self.records.push(record);
@@ -69,6 +73,10 @@ impl Records {
 
     pub fn get(&self, id: RecordId) -> Def<'_> {
         Def { records: self, record: &self.records[id.0 as usize] }
+    }
+
+    pub(crate) fn get_mut(&mut self, id: RecordId) -> &mut Record {
+        &mut self.records[id.0 as usize]
     }
 
     pub fn id(&self, name: &str) -> Option<RecordId> {
@@ -124,7 +132,7 @@ impl<'a> Def<'a> {
     }
 
     pub fn list(self, name: &str) -> &'a [Value] {
-        if let Value::List(values) = self.field(name) { values } else { &[] }
+        self.field(name).as_list().unwrap_or_default()
     }
 
     /// The records in a list.
@@ -144,7 +152,17 @@ impl<'a> Def<'a> {
     }
 }
 
+impl std::fmt::Display for Position {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", self.file.display(), self.line, self.column)
+    }
+}
+
 impl Value {
+    pub fn as_list(&self) -> Option<&[Value]> {
+        if let Value::List(values) = self { Some(values) } else { None }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Value::String(text) = self { Some(text) } else { None }
     }

@@ -1,13 +1,10 @@
 //! Generates the built-in table of definitions.
 
-use std::{
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
-use tablegen::Records;
+use tablegen::{Records, Sources};
 
 use crate::shell;
 
@@ -15,16 +12,14 @@ use crate::shell;
 pub struct Options {
     /// LLVM's include directory.
     #[arg(long, default_value = "/usr/lib/llvm-22/include")]
-    include: PathBuf,
+    pub include: PathBuf,
     /// Fail if the committed table differs, instead of writing it.
     #[arg(long)]
     check: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut roots = vec![options.include.join("mlir/IR/BuiltinOps.td")];
-    find_roots(&options.include.join("mlir/Dialect"), &mut roots)?;
-    roots.sort();
+    let roots = roots(&options.include)?;
     let files: Vec<_> = roots.par_iter().map(|root| evaluate(&options.include, root)).collect::<Result<_>>()?;
     let dialects = ods::lower(&files.iter().collect::<Vec<_>>());
     for name in ods::table::dialect_names() {
@@ -34,6 +29,14 @@ pub fn run(options: &Options) -> Result<()> {
         shell::update(&path, &ods::table::encode(dialect), options.check)?;
     }
     Ok(())
+}
+
+/// The files that define MLIR's dialects.
+pub fn roots(include: &Path) -> Result<Vec<PathBuf>> {
+    let mut roots = vec![include.join("mlir/IR/BuiltinOps.td")];
+    find_roots(&include.join("mlir/Dialect"), &mut roots)?;
+    roots.sort();
+    Ok(roots)
 }
 
 /// Finds the files from which LLVM generated a header of the same name. Others may not evaluate on their own.
@@ -54,10 +57,8 @@ fn find_roots(directory: &Path, roots: &mut Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn evaluate(include: &Path, root: &Path) -> Result<Records> {
-    let mut command = Command::new("llvm-tblgen-22");
-    command.arg("--dump-json").arg(root).arg("-I").arg(include).arg("-I").args(root.parent());
-    let output = command.output().context("cannot run llvm-tblgen-22")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(Records::from_json(str::from_utf8(&output.stdout)?)?)
+pub fn evaluate(include: &Path, root: &Path) -> Result<Records> {
+    let include_dirs: Vec<_> = [include].into_iter().chain(root.parent()).map(Path::to_owned).collect();
+    Ok(tablegen::evaluate(root, Sources { include_dirs: &include_dirs, read: &|path| std::fs::read_to_string(path) })
+        .records?)
 }

@@ -5,6 +5,7 @@ mod editors;
 mod grammar;
 mod shell;
 mod survey;
+mod tblgen_json;
 
 use anyhow::Result;
 use clap::Parser;
@@ -25,6 +26,8 @@ enum Task {
     Screenshots(editors::Server),
     /// Check the grammar and the editor features against the reader, on a folder of MLIR
     Survey { folder: std::path::PathBuf },
+    /// Compare our evaluation of MLIR's .td files with llvm-tblgen's
+    Tablegen(definitions::Options),
     /// Package the VS Code extension with the server inside
     Vsix(editors::Server),
 }
@@ -36,6 +39,7 @@ fn main() -> Result<()> {
         Task::Grammar => grammar::generate(),
         Task::Screenshots(server) => editors::screenshots(&server),
         Task::Survey { folder } => survey::run(&folder),
+        Task::Tablegen(options) => tblgen_json::run(&options),
         Task::Vsix(server) => editors::package(&server),
     }
 }

@@ -169,9 +169,9 @@ impl<'a> OpParser<'a> {
         Mention { name: name.name, at: self.place(name.start as usize), number: name.number }
     }
 
-    /// The end of all text that has been looked at.
+    /// The end of all text that has been looked at. Finding the end of a token such as `{` or `{-#` takes two more bytes.
     pub(super) fn seen(&self) -> usize {
-        self.scanned.max(self.parser.reach())
+        self.scanned.max(self.parser.reach() + 2)
     }
 
     /// Records a failure of the op that covers `anchor`.
