@@ -10,7 +10,9 @@ mod read;
 pub use format::{Arguments, Parsed, can_parse, generic_template, has_custom_form, template};
 pub use hooks::Hooks;
 pub use parse::{Alias, Delimiter, Environment, Parse, Parser, TypeList};
-pub use print::op::{NameHints, Naming, OpPrinter, Piece, PrintOptions, RegionStyle, SOURCE_TEXT, print_module};
+pub use print::op::{
+    NameHints, Naming, OpPrinter, Piece, PrintOptions, RegionStyle, SOURCE_TEXT, generic_op_text, print_module,
+};
 pub use print::{HeldAliases, Printed, Printer, attr_text, separated};
 pub use read::{
     Argument, Change, Edit, Entity, MAX_UNIT_SIZE, OpParser, OpState, Operand, PROPERTIES, Problem, Program, Successor,

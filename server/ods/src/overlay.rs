@@ -29,9 +29,9 @@ pub fn is_enabled() -> bool {
 }
 
 pub(crate) fn amend_op(op: &mut OpDef) {
-    for (name, added) in ADDED_TRAITS {
+    for (name, added) in ADDED_TRAITS.into_iter().rev() {
         if op.name == name && is_enabled() && !op.has_trait(added) {
-            op.traits.push(Trait { name: added.to_owned(), ..Trait::default() });
+            op.traits.insert(0, Trait { name: added.to_owned(), ..Trait::default() });
         }
     }
 }

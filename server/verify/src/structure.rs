@@ -43,8 +43,19 @@ fn terminated(parent: Op<'_>, block: Block<'_>) -> Checked {
     match block.last_op() {
         None => fail!(parent.coded(Code::Terminator).plain(), "empty block: expect at least a terminator"),
         Some(last) if last.might_have(Traits::TERMINATOR) => Ok(()),
-        Some(last) => fail!(last.coded(Code::Terminator).plain(), "block with no terminator, has {}", last.name()),
+        Some(last) => {
+            fail!(last.coded(Code::Terminator).plain(), "block with no terminator, has {}", describe(parent, last))
+        }
     }
+}
+
+/// The op in generic form, as MLIR quotes it. Where that would be long or slow to number, its name.
+fn describe(parent: Op<'_>, op: Op<'_>) -> String {
+    const MAX_NUMBERED: usize = 1000;
+    if op.regions().len() > 0 || !parent.has(Traits::ISOLATED_FROM_ABOVE) || parent.walk().nth(MAX_NUMBERED).is_some() {
+        return op.name().to_string();
+    }
+    asm::generic_op_text(parent, op)
 }
 
 /// Whether checks may rely on the operands of the ops that end this op's blocks.

@@ -96,6 +96,19 @@ pub(crate) fn symbol<'a>(user: Op<'a>, reference: &Attr) -> Checked<Option<Op<'a
     }
 }
 
+/// Whether an op is known to read, write or allocate, or not to say.
+pub(crate) fn has_effects(op: Op<'_>) -> bool {
+    ods::Defined::def(op).is_some_and(|def| match &def.effects {
+        Some(effects) => !effects.is_empty(),
+        None => !def.has_trait("HasRecursiveMemoryEffects") && !def.has_trait("MemoryEffectOpInterface"),
+    })
+}
+
+/// As [`ensure!`], for a type or attribute.
+pub(crate) fn require(holds: bool, message: impl Display) -> Checked {
+    if holds { Ok(()) } else { Err(ir::Failure::new(Code::Constraint, message)) }
+}
+
 /// Requires one operand for each dynamic dimension of a type.
 pub(crate) fn dynamic_sizes(op: Op<'_>, ty: Type, sizes: &Values<'_>) -> Checked {
     let (found, wanted) = (sizes.len(), dynamic_count(ty.shape().known()?));

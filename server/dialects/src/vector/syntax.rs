@@ -31,12 +31,7 @@ pub(crate) fn transfer_mask_type(vector: Type, permutation: &AffineMap) -> Optio
     let axes = accessed.sorted().dedup_by(|a, b| a.0 == b.0).map(|(_, axis)| axis);
     let dims = axes.map(|axis| Some((*vector.shape()?.get(axis)?, *vector.scalable_dims().get(axis)?)));
     let dims: Vec<_> = dims.collect::<Option<_>>()?;
-    Some(vector_of(if dims.is_empty() { vec![(1, false)] } else { dims }, Type::int(1)))
-}
-
-fn vector_of(dims: Vec<(i64, bool)>, element: Type) -> Type {
-    let (shape, scalable): (Vec<_>, Vec<_>) = dims.into_iter().unzip();
-    Type::new(TypeKind::Vector { shape: shape.into(), scalable: scalable.into(), element })
+    Some(super::verify::vector(if dims.is_empty() { vec![(1, false)] } else { dims }, Type::int(1)))
 }
 
 fn add_default_kind(parser: &OpParser<'_>, state: &mut OpState) {
@@ -80,7 +75,8 @@ fn parse_outer_product(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse 
         return Err(parser.error(state.name_span.clone(), message));
     }
     let leading = |ty: Type| Some((*ty.shape()?.first()?, *ty.scalable_dims().first()?));
-    let result = vector_of([lhs, rhs].into_iter().filter_map(leading).collect(), lhs.element_or_self());
+    let result =
+        super::verify::vector([lhs, rhs].into_iter().filter_map(leading).collect::<Vec<_>>(), lhs.element_or_self());
     state.operands.extend(operands.into_iter().zip([lhs, rhs, result]));
     state.result_types.push(result);
     add_default_kind(parser, state);

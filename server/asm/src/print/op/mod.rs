@@ -63,6 +63,15 @@ pub fn print_module(module: &Module, options: &PrintOptions) -> Result<String, F
     Ok(printed.body + &printed.footer + &metadata)
 }
 
+/// One op in generic form, with the values numbered as in `scope`.
+pub fn generic_op_text(scope: Op<'_>, op: Op<'_>) -> String {
+    let numbering = Numbering::new(scope, true);
+    let options = PrintOptions { generic: true, local_scope: true, debug_info: false };
+    let mut printer = OpPrinter::new(Printer::local().limited(super::DISPLAY_LIMIT), &numbering, options);
+    printer.op(op);
+    printer.into_printer().into_text()
+}
+
 /// Aliases let a short text describe a type or attribute that could never be written out.
 const MAX_NODES: u32 = 1 << 24;
 

@@ -2,7 +2,7 @@
 
 mod views;
 
-use ods::{Datum, Defined};
+use ods::Datum;
 
 use super::layout::{Strided, has_foreign_layout, has_identity_layout};
 use crate::{
@@ -165,13 +165,7 @@ fn generic_atomic_rmw(op: GenericAtomicRMW<'_>) -> Checked {
         op.on_value(current),
         "expected block argument of the same type result type"
     );
-    let has_effects = |inner: &Op<'_>| {
-        inner.def().is_some_and(|def| match &def.effects {
-            Some(effects) => !effects.is_empty(),
-            None => !def.has_trait("HasRecursiveMemoryEffects") && !def.has_trait("MemoryEffectOpInterface"),
-        })
-    };
-    match op.atomic_body().walk().find(has_effects) {
+    match op.atomic_body().walk().find(|&inner| has_effects(inner)) {
         Some(inner) => {
             fail!(
                 inner.plain(),

@@ -87,7 +87,9 @@ fn mask(op: Mask<'_>) -> Checked {
 }
 
 fn wanted_mask(op: Op<'_>) -> Option<Type> {
-    let transfer = |vector: Value<'_>| memory::transfer_mask(vector.ty(), op.attr("permutation_map")?.as_affine_map()?);
+    let transfer = |vector: Value<'_>| {
+        crate::vector::syntax::transfer_mask_type(vector.ty(), op.attr("permutation_map")?.as_affine_map()?)
+    };
     let like = match op.name().as_str() {
         Reduction::NAME | MultiDimReduction::NAME => op.operands().first()?.ty(),
         OuterProduct::NAME | Gather::NAME => op.results().first()?.ty(),

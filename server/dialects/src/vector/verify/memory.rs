@@ -4,6 +4,7 @@ use ir::AffineMap;
 
 use super::*;
 use crate::memref::layout::{Strided, has_foreign_layout};
+use crate::vector::syntax::transfer_mask_type;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op::<Load>(|op| plain_access(*op, op.base(), op.indices(), op.result()));
@@ -18,13 +19,6 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op::<TransferWrite>(transfer_write);
     destinations(hooks, &[TransferWrite::NAME], 1);
     hooks.op::<TypeCast>(type_cast);
-}
-
-/// The mask of a transfer: the vector's dimensions in the order of the memory's, without the broadcast ones.
-pub(crate) fn transfer_mask(ty: Type, map: &AffineMap) -> Option<Type> {
-    let accessed = map.results().iter().zip(dims(ty)).filter_map(|(index, dim)| Some((index.as_dim()?, dim)));
-    let dims = accessed.sorted_by_key(|&(at, _)| at).map(|(_, dim)| dim).pad_using(1, |_| (1, false));
-    (ty.rank() == Some(map.num_results())).then(|| vector(dims, Type::int(1)))
 }
 
 /// Whether the innermost dimension is contiguous, or may be.
@@ -199,7 +193,7 @@ fn transfer<'a>(
         site(),
         "requires a permutation_map with input dims of the same rank as the source type"
     );
-    if let Some((mask, wanted)) = mask.zip(transfer_mask(ty, map)) {
+    if let Some((mask, wanted)) = mask.zip(transfer_mask_type(ty, map)) {
         ensure!(
             mask.ty() == wanted,
             op.on_value(mask),
