@@ -129,6 +129,17 @@ impl Parsed<'_> {
         matches!(self.arguments.get(argument), Some(Variable::OperandTypes(_) | Variable::ResultTypes(_)))
     }
 
+    /// The position of the argument that is the operand group or attribute called `name`.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        super::program::position_of(self.def, self.arguments, name)
+    }
+
+    /// The name of the dialect attribute that an argument must be.
+    pub fn attr_class(&self, argument: usize) -> Option<&'static str> {
+        let Variable::Attribute(index) = self.arguments.get(argument)? else { return None };
+        if let ods::Class::Defined(name) = &self.def.attributes[*index].class { Some(name) } else { None }
+    }
+
     pub fn ty(&self, argument: usize) -> Option<Type> {
         self.types(argument).first().copied()
     }

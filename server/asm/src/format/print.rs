@@ -25,6 +25,11 @@ impl<'a> Arguments<'a> {
         self.variables.len()
     }
 
+    /// The position of the argument that is the operand group or attribute called `name`.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        super::program::position_of(self.def, self.variables, name)
+    }
+
     /// A string argument.
     pub fn text(&self, argument: usize) -> &'static str {
         if let Some(Variable::Text(text)) = self.variables.get(argument) { text } else { "" }

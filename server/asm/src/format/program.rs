@@ -113,6 +113,16 @@ pub(super) enum TypeSource {
     Unknown,
 }
 
+/// Where the operand group or attribute called `name` stands among a directive's arguments.
+pub(super) fn position_of(def: &ods::OpDef, arguments: &[Variable], name: &str) -> Option<usize> {
+    let wanted = match def.part(name)? {
+        Part::Operand(index) => Variable::Operands(Group::at(index)),
+        Part::Attribute(index) => Variable::Attribute(index),
+        Part::Result(index) => Variable::ResultTypes(Group::at(index)),
+    };
+    arguments.iter().position(|&argument| argument == wanted)
+}
+
 impl Group {
     pub fn at(index: usize) -> Group {
         Group::At(index as u16)

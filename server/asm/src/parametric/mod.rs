@@ -106,6 +106,7 @@ pub(crate) fn parse(
     start: usize,
     ty: Option<Type>,
 ) -> Parse<Option<Attr>> {
+    parser.attr_type = ty;
     let plan = plan(sort, def);
     let mut params = match plan {
         Plan::Format(format) => read::parameters(parser, def, format)?,
@@ -165,10 +166,20 @@ pub(crate) fn has_pretty_form(body: &str) -> bool {
         && (rest.is_empty() || (rest.starts_with('<') && rest.ends_with('>')))
 }
 
+/// The tensor with the `shape` and `elementType` of a dialect's shaped type; any other type as it is.
+pub fn tensor_like(ty: Type) -> Type {
+    let parts = |own: &Parametric| Some(Type::tensor(&own.param("shape")?.to_i64s()?, own.type_param("elementType")?));
+    ty.as_dialect().and_then(parts).unwrap_or(ty)
+}
+
 /// The type that is written after an attribute.
 pub(crate) fn self_type(instance: &Parametric) -> Option<Type> {
     let parameters = &ods::parametric_def(instance.info())?.parameters;
-    instance.type_param(&parameters.iter().find(|parameter| parameter.kind == ParameterKind::SelfType)?.name)
+    match parameters.iter().find(|parameter| parameter.kind == ParameterKind::SelfType) {
+        Some(parameter) => instance.type_param(&parameter.name),
+        // Hand-written syntax may keep a type that the definition does not declare.
+        None => instance.type_param("type").filter(|_| parameters.iter().all(|parameter| parameter.name != "type")),
+    }
 }
 
 pub(crate) fn alias_name(sort: Sort, instance: &Parametric) -> Option<Cow<'static, str>> {

@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::literal::{Number, decode_hex};
 use super::{Delimiter, Parse, Parser};
+use crate::tensor_like;
 
 /// What the first reading learns of a literal.
 #[derive(Default)]
@@ -94,7 +95,11 @@ impl Parser<'_> {
         let outline = if self.at(">") { Outline::default() } else { self.outline()? };
         self.expect(">")?;
         let ty = self.elements_type(keyword.clone(), ty)?;
-        self.elements(keyword, &outline, ty)
+        let elements = self.elements(keyword, &outline, tensor_like(ty))?;
+        Ok(match elements.as_dense().filter(|_| ty.as_dialect().is_some()) {
+            Some(values) => Attr::dense(ty, values.clone()),
+            None => elements,
+        })
     }
 
     pub(super) fn dense_resource(&mut self, ty: Option<Type>) -> Parse<Attr> {
@@ -104,7 +109,7 @@ impl Parser<'_> {
         self.expect(">")?;
         let start = self.position;
         let ty = ty.map_or_else(|| self.colon_type(), Ok)?;
-        if !ty.is_shaped() && !ty.is_opaque() {
+        if !tensor_like(ty).is_shaped() && !ty.is_opaque() {
             return Err(invalid(self.span_from(start), "`dense_resource` expected a shaped type"));
         }
         Ok(Attr::new(AttrKind::DenseResource(ty, key)))
@@ -138,7 +143,7 @@ impl Parser<'_> {
         let ty = given.map_or_else(|| self.colon_type(), Ok)?;
         match ty {
             _ if ty.is_unknown() => Err(invalid(keyword, "the type of the elements is broken").silenced()),
-            _ if ty.is_opaque() || ty.static_shape().is_some() => Ok(ty),
+            _ if ty.is_opaque() || tensor_like(ty).static_shape().is_some() => Ok(ty),
             _ if ty.is_shaped() => Err(invalid(keyword, "elements literal type must have static shape")),
             _ => Err(invalid(keyword, "elements literal must be a shaped type")),
         }

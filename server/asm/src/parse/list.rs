@@ -87,6 +87,13 @@ impl Parser<'_> {
         delimiter.collect(self, element)
     }
 
+    /// Reads the punctuation `open`, what `read` reads, and the punctuation `close`.
+    pub fn between<T>(&mut self, open: &str, read: impl FnOnce(&mut Self) -> Parse<T>, close: &str) -> Parse<T> {
+        self.expect(open)?;
+        let inner = read(self)?;
+        self.expect(close).map(|()| inner)
+    }
+
     /// Reads elements up to and including `close`. The opening bracket has been consumed.
     pub fn list_until(&mut self, close: &str, element: impl FnMut(&mut Self) -> Parse) -> Parse {
         if self.eat(close) {

@@ -54,8 +54,9 @@ impl Parser<'_> {
             }
             parser.expect(":")?;
             let span = parser.token_span();
+            let is_number = parser.at_number();
             let value = parser.resource_value()?;
-            if holds_blobs && !matches!(value, ResourceValue::Blob { .. }) {
+            if (holds_blobs || (is_number && !external)) && !matches!(value, ResourceValue::Blob { .. }) {
                 return Err(Failure::syntax(span, blob_problem(&key, &value)));
             }
             resources.push(Resource { external, group: group.into(), key, value });

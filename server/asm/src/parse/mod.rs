@@ -42,6 +42,7 @@ pub struct Parser<'a> {
     definitions: FxHashMap<Attr, Attr>,
     /// The names of the recursive types that are being read.
     open_names: Vec<Attr>,
+    pub(crate) attr_type: Option<ir::Type>,
 }
 
 impl<'a> Parser<'a> {
@@ -65,6 +66,7 @@ impl<'a> Parser<'a> {
             contextual_reads: 0,
             definitions: FxHashMap::default(),
             open_names: Vec::new(),
+            attr_type: None,
         };
         parser.advance_to(offset.min(text.len()));
         parser
@@ -145,6 +147,11 @@ impl<'a> Parser<'a> {
         let result = read(self);
         self.leave();
         result
+    }
+
+    /// The type that is written after the dialect attribute whose parameters are about to be read.
+    pub fn attr_type(&self) -> Option<ir::Type> {
+        self.attr_type
     }
 
     /// Whether the body of the recursive type or attribute called `name` is being read.

@@ -156,8 +156,12 @@ impl Aliases {
             (definition.depth, !definition.is_type, &definition.name)
         });
         let order = order.collect_vec();
-        let mut filler = Filler { names: self.unique_names(&order), distinct_ids: FxHashMap::default() };
-        let section = |filler: &mut Filler, is_above: bool| {
+        let mut filler = Filler {
+            definitions: &self.definitions,
+            names: self.unique_names(&order),
+            distinct_ids: FxHashMap::default(),
+        };
+        let section = |filler: &mut Filler<'_>, is_above: bool| {
             let lines = order.iter().filter(|&&index| is_needed_above[index] == is_above);
             filler
                 .fill(lines.map(|&index| format!("{MARK}{index}{MARK} = {}\n", self.definitions[index].text)).collect())
@@ -203,12 +207,14 @@ impl Aliases {
     }
 }
 
-struct Filler {
+struct Filler<'a> {
+    definitions: &'a [Definition],
+    /// Empty for an alias that nothing counted uses.
     names: Vec<String>,
     distinct_ids: FxHashMap<String, usize>,
 }
 
-impl Filler {
+impl Filler<'_> {
     fn fill(&mut self, text: String) -> String {
         if !text.contains(MARK) {
             return text;
@@ -217,8 +223,11 @@ impl Filler {
         for (index, piece) in text.split(MARK).enumerate() {
             if index % 2 == 0 {
                 filled.push_str(piece);
-            } else if let Some(name) = piece.parse().ok().and_then(|alias: usize| self.names.get(alias)) {
-                filled.push_str(name);
+            } else if let Some(alias) = piece.parse().ok().filter(|&alias: &usize| alias < self.names.len()) {
+                match self.names[alias].as_str() {
+                    "" => filled += &self.fill(self.definitions[alias].text.clone()),
+                    name => filled += name,
+                }
             } else {
                 let next = self.distinct_ids.len();
                 filled.push_str(itoa::Buffer::new().format(*self.distinct_ids.entry(piece.into()).or_insert(next)));

@@ -21,6 +21,13 @@ impl Printer {
         self.attr_with(attr, TypeSuffix::Always);
     }
 
+    /// Writes `open`, an attribute and `close`, if there is an attribute.
+    pub fn attr_in(&mut self, open: &str, attr: Option<&Attr>, close: &str) {
+        if attr.is_some() {
+            self.delimited(open, attr, close, Self::attr);
+        }
+    }
+
     /// Writes an attribute without its `: type`.
     pub fn attr_without_type(&mut self, attr: &Attr) {
         self.attr_with(attr, TypeSuffix::Never);

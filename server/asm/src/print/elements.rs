@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Printer;
+use crate::tensor_like;
 
 /// Above this many elements, `dense` holds a hexadecimal string.
 const MAX_LISTED: i64 = 100;
@@ -60,6 +61,9 @@ impl Printer {
 
     fn elements(&mut self, attr: &Attr, max_listed: i64) {
         match attr.kind() {
+            AttrKind::Dense(ty, values) if tensor_like(*ty) != *ty => {
+                self.elements(&Attr::dense(tensor_like(*ty), values.clone()), max_listed);
+            }
             AttrKind::DenseStrings(ty, literal) if ty.is_opaque() => {
                 literal.iter().for_each(|text| self.verbatim(&String::from_utf8_lossy(text)));
             }

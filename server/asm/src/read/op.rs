@@ -339,7 +339,8 @@ fn set_properties(state: &mut OpState, properties: Attr) -> Result<(), Failure> 
         }
     }
     for (name, value) in entries.iter().filter(|(name, _)| def.is_inherent(*name)) {
-        if !state.attrs.contains(name) {
+        let is_unset = def.attribute(name).and_then(ods::AttributeDef::unset_form).as_ref() == Some(value);
+        if !state.attrs.contains(name) && !is_unset {
             state.attrs.set(*name, value.clone());
         }
     }

@@ -44,6 +44,18 @@ impl OpParser<'_> {
         self.at("{").then(|| self.region(arguments)).transpose()
     }
 
+    /// An op in generic form without result names, as the only op of a region that has no braces.
+    pub fn inline_generic_op(&mut self) -> Result<(RegionId, OpId), Failure> {
+        if self.peek() != b'"' || self.op.depth > ir::MAX_NESTING {
+            return Err(self.wrong_token("expected operation name in quotes"));
+        }
+        let (region, op) = (self.empty_region(), self.op());
+        let block = self.ensure_block(region);
+        self.op.regions.push(region);
+        self.item.ir.insert_op(op, InsertionPoint::End(block));
+        Ok((region, op))
+    }
+
     /// A region without blocks, for one that the text leaves out.
     pub fn empty_region(&mut self) -> RegionId {
         self.item.ir.create_region()

@@ -1,9 +1,10 @@
-//! The cases of `cf.switch`.
+//! The cases of `cf.switch`, which SPIR-V spells alike.
 
 use crate::syntax::{prelude::*, switch};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.directive("cf.SwitchOpCases", parse_cases, print_cases);
+    hooks.directive("spirv.SwitchOpCases", parse_cases, print_cases);
 }
 
 fn parse_cases(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {

@@ -149,9 +149,7 @@ fn print_forall(printer: &mut OpPrinter<'_>, op: Forall<'_>) {
 }
 
 fn parse_in_parallel(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
-    let region = parser.region(&[])?;
-    parser.ensure_block(region);
-    state.regions.push(region);
+    parser.block_into(state)?;
     parser.attrs_into(state)
 }
 

@@ -3,7 +3,9 @@
 pub(crate) mod function;
 pub(crate) mod index_list;
 pub(crate) mod loops;
+pub(crate) mod named_values;
 mod read;
+pub(crate) mod shaped;
 pub(crate) mod switch;
 
 /// What nearly every file of hand-written syntax needs.
@@ -17,8 +19,8 @@ pub(crate) mod prelude {
 
     pub(crate) use super::read::{ReadOp, Segmented};
     pub(crate) use super::{
-        SEGMENTS, WriteOp, body_style, dialect_attr, dialect_type, entry_arguments, enum_attr, enum_def, enum_keyword,
-        params, result_names, set_arguments, syntax,
+        SEGMENTS, WriteOp, body_style, dialect_attr, dialect_type, elements, entry_arguments, enum_attr, enum_def,
+        enum_keyword, integer_list, integers, named_values, params, result_names, set_arguments, shaped, syntax,
     };
 }
 
@@ -136,6 +138,21 @@ pub(crate) fn body_style(terminators: bool) -> RegionStyle {
 
 pub(crate) fn entry_arguments(region: Region<'_>) -> impl Iterator<Item = Value<'_>> + Clone {
     region.entry().into_iter().flat_map(|entry| entry.arguments())
+}
+
+/// The elements of an array attribute; none if it is missing.
+pub(crate) fn elements(array: Option<&Attr>) -> &[Attr] {
+    array.and_then(Attr::as_array).unwrap_or_default()
+}
+
+/// The integers of an array attribute, dense or not; none if it is missing.
+pub(crate) fn integers(array: Option<&Attr>) -> Vec<i64> {
+    array.and_then(Attr::to_i64s).unwrap_or_default()
+}
+
+/// `[1, 2]`.
+pub(crate) fn integer_list(integers: impl IntoIterator<Item = i64>) -> Attr {
+    Attr::array(integers.into_iter().map(Attr::i64))
 }
 
 /// The parameters of a type or attribute, from those that are there.

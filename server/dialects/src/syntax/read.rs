@@ -24,6 +24,14 @@ pub(crate) trait ReadOp {
     fn optional_enum_attr(&mut self, name: &str) -> Option<Attr>;
     /// The value of the case whose keyword is next, if one is.
     fn optional_case(&mut self, def: &ods::EnumDef) -> Option<i64>;
+    /// Adds `(%a, %b : type, type)` to a directive's operands at `argument`, and to the types after them.
+    fn typed_list_into(&mut self, parsed: &mut Parsed<'_>, argument: usize) -> Parse;
+    /// Adds `%a, %b {attributes} : type`, and returns the type.
+    fn same_typed_operands_into(&mut self, state: &mut OpState) -> Parse<Type>;
+    /// Adds `^block(%a : type)`, and returns the number of operands.
+    fn successor_into(&mut self, state: &mut OpState) -> Parse<usize>;
+    /// Adds a region that has a block even if it is empty.
+    fn block_into(&mut self, state: &mut OpState) -> Parse;
     /// `%a : type`.
     fn typed_operand(&mut self) -> Parse<(Operand, Type)>;
     /// `, %a`.
@@ -106,6 +114,36 @@ impl ReadOp for OpParser<'_> {
         let (operand, ty) = self.typed_operand()?;
         parsed.add_operand(argument, operand);
         parsed.add_type(argument + 1, ty);
+        Ok(())
+    }
+
+    fn typed_list_into(&mut self, parsed: &mut Parsed<'_>, argument: usize) -> Parse {
+        self.expect("(")?;
+        let (operands, types): (Vec<_>, Vec<_>) = self.typed_operands()?.into_iter().unzip();
+        parsed.add_operands(argument, operands);
+        parsed.add_types(argument + 1, types);
+        self.expect(")")
+    }
+
+    fn same_typed_operands_into(&mut self, state: &mut OpState) -> Parse<Type> {
+        let operands = self.operand_list()?;
+        self.attrs_into(state)?;
+        self.colon_type().inspect(|&ty| state.add_operands(&operands, ty))
+    }
+
+    fn successor_into(&mut self, state: &mut OpState) -> Parse<usize> {
+        state.successors.push(self.successor()?);
+        if !self.eat("(") {
+            return Ok(0);
+        }
+        let count = self.typed_operands_into(state)?;
+        self.expect(")").map(|()| count)
+    }
+
+    fn block_into(&mut self, state: &mut OpState) -> Parse {
+        let region = self.region(&[])?;
+        self.ensure_block(region);
+        state.regions.push(region);
         Ok(())
     }
 

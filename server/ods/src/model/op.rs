@@ -304,6 +304,17 @@ pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
 /// The attribute that divides the results of an op with [`Segments::Sized`].
 pub const RESULT_SEGMENT_SIZES: &str = "resultSegmentSizes";
 
+impl AttributeDef {
+    /// What the generic form shows of a native property that is not set: `false` for a flag, `[]` for an option.
+    pub fn unset_form(&self) -> Option<ir::Attr> {
+        match self.spelling {
+            _ if !self.is_property || !self.optional || self.default.is_some() => None,
+            Spelling::Unit => Some(ir::Attr::bool(false)),
+            _ => Some(ir::Attr::array([])),
+        }
+    }
+}
+
 impl ValueDef {
     /// Whether the group holds anything but exactly one value.
     pub fn is_variable(&self) -> bool {

@@ -144,8 +144,15 @@ impl<'p> OpPrinter<'p> {
         }
         let is_property =
             |(name, _): &&(Name, Attr)| op.def().map_or(*name == PROPERTIES, |def| def.is_inherent(*name));
+        let declared = op.def().map_or(&[][..], |def| &def.attributes);
+        let unset = declared.iter().filter(|own| own.is_property && op.attr(&own.name).is_none());
+        let unset: Vec<_> = unset.filter_map(|own| Some((own.name, own.unset_form()?))).collect();
         let mark = self.alias_mark();
-        if op.attrs().iter().any(|entry| is_property(&entry)) {
+        if !unset.is_empty() {
+            self.text(" <");
+            self.dictionary(&op.attrs().iter().filter(is_property).cloned().chain(unset).collect::<Attrs>());
+            self.text(">");
+        } else if op.attrs().iter().any(|entry| is_property(&entry)) {
             self.text(" <");
             match op.attr(PROPERTIES) {
                 Some(properties) => self.attr(properties),
@@ -202,7 +209,10 @@ impl<'p> OpPrinter<'p> {
         self.value(argument);
         self.text(": ");
         self.ty(argument.ty());
+        // These attributes use an alias only if something else calls for it.
+        let mark = self.alias_mark();
         self.optional_dictionary(attrs.into_iter().flatten());
+        self.hold_aliases(mark);
         self.location_of_argument(argument);
     }
 

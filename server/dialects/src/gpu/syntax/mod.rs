@@ -41,25 +41,14 @@ pub(crate) fn register(hooks: &mut Hooks) {
 }
 
 fn parse_matrix(parser: &mut Parser<'_>) -> Parse<Attrs> {
-    parser.expect("<")?;
-    let shape = Attr::array(parser.dimensions()?.into_iter().map(Attr::i64));
-    let element = Attr::of_type(parser.ty()?);
-    parser.expect(",")?;
-    let operand = Attr::string(&*parser.string()?);
-    parser
-        .expect(">")
-        .map(|()| params([("shape", Some(shape)), ("elementType", Some(element)), ("operand", Some(operand))]))
+    let mut matrix = shaped::parse_start(parser)?;
+    matrix.set("operand", Attr::string(&*parser.between(",", Parser::string, ">")?));
+    Ok(matrix)
 }
 
 fn print_matrix(printer: &mut Printer, matrix: &Parametric) {
-    printer.text("<");
-    printer.dimensions(&matrix.param("shape").and_then(Attr::to_i64s).unwrap_or_default());
-    printer.delimited(
-        "",
-        ["elementType", "operand"].into_iter().filter_map(|name| matrix.param(name)),
-        ">",
-        Printer::attr,
-    );
+    shaped::print_start(printer, matrix);
+    printer.attr_in(", ", matrix.param("operand"), ">");
 }
 
 /// `assembly = "…"`, where a fat binary states no format.

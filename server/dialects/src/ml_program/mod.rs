@@ -1,0 +1,7 @@
+//! The ml_program dialect.
+
+pub(crate) mod syntax;
+
+pub(crate) fn register(hooks: &mut crate::Hooks) {
+    syntax::register(&mut hooks.asm);
+}

@@ -1,0 +1,139 @@
+//! The syntax of OpenMP.
+
+mod clauses;
+mod regions;
+
+use crate::syntax::prelude::*;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    clauses::register(hooks);
+    regions::register(hooks);
+    hooks.op(&["omp.loop_nest"], parse_loop_nest, print_loop_nest);
+    hooks.op(&["omp.canonical_loop"], parse_canonical_loop, print_canonical_loop);
+    hooks.op(&["omp.unroll_heuristic"], parse_unroll, |printer, op| {
+        printer.values_in("(", op.operands(), ")");
+        printer.attr_dict(op, &[]);
+    });
+    hooks.names(&["omp.canonical_loop"], |op, hints| {
+        op.regions()
+            .flat_map(entry_arguments)
+            .for_each(|induction| hints.value(induction, format!("iv{}", nesting_suffix(op))));
+    });
+    hooks.names(&["omp.new_cli"], |op, hints| op.results().for_each(|info| hints.value(info, loop_info_name(info))));
+}
+
+fn is_canonical_loop(op: &Op<'_>) -> bool {
+    op.name().as_str() == "omp.canonical_loop"
+}
+
+/// What tells a loop from the others of its function: `_s1` for the second of its siblings, `_d2` for its depth.
+fn nesting_suffix(op: Op<'_>) -> String {
+    let (mut suffix, mut depth) = (String::new(), 0);
+    for own in op.self_and_ancestors().filter(is_canonical_loop).collect_vec().into_iter().rev() {
+        let siblings = own
+            .parent_region()
+            .into_iter()
+            .flat_map(Region::ops)
+            .filter(|sibling| sibling.regions().len() > 0)
+            .collect_vec();
+        if siblings.len() > 1 {
+            suffix += &format!(
+                "{}_s{}",
+                if depth > 1 { format!("_d{}", depth - 1) } else { String::new() },
+                siblings.iter().position(|&sibling| sibling == own).unwrap_or(0)
+            );
+            depth = 0;
+        }
+        depth += 1;
+    }
+    if depth > 1 { format!("{suffix}_d{}", depth - 1) } else { suffix }
+}
+
+fn loop_info_name(info: Value<'_>) -> String {
+    let tiled = |user: Op<'_>| {
+        let generated = Some(ods::operand_group(user, 0)).filter(|_| user.name().as_str() == "omp.tile")?;
+        let (position, rank) = (generated.clone().position(|own| own == info)?, (generated.len() / 2).max(1));
+        Some(format!("{}{}", if position < rank { "grid" } else { "intratile" }, position % rank + 1))
+    };
+    let named = |user: Op<'_>| {
+        if is_canonical_loop(&user) { Some(format!("canonloop{}", nesting_suffix(user))) } else { tiled(user) }
+    };
+    info.users().find_map(named).unwrap_or_else(|| "cli".into())
+}
+
+/// `(%i) : type = (%lower) to (%upper) inclusive step (%step) collapse(2) tiles(4) {…}`.
+fn parse_loop_nest(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
+    let mut arguments = parser.arguments_of_type(Delimiter::Paren, Type::unknown())?;
+    let ty = parser.colon_type()?;
+    arguments.iter_mut().for_each(|argument| argument.ty = ty);
+    for lead in ["=", "to", "step"] {
+        if lead == "step" && parser.eat_keyword("inclusive") {
+            state.attrs.set("loop_inclusive", Attr::unit());
+        }
+        parser.expect_literal(lead)?;
+        state.add_operands(&parser.counted_operands_in(Delimiter::Paren, arguments.len())?, ty);
+    }
+    if parser.eat_keyword("collapse") {
+        let count = parser.between("(", Parser::integer, ")")?;
+        state.attrs.extend((count > 1).then(|| ("collapse_num_loops", Attr::i64(count))));
+    }
+    if parser.eat_keyword("tiles") {
+        state.attrs.set("tile_sizes", Attr::int_array(64, parser.list(Delimiter::Paren, Parser::integer)?));
+    }
+    parser.region_into(state, &arguments)?;
+    parser.attrs_into(state)
+}
+
+fn print_loop_nest(printer: &mut OpPrinter<'_>, op: Op<'_>) {
+    printer.values_in(" (", entry_arguments(op.region(0)), ")");
+    printer.types_in(" : ", entry_arguments(op.region(0)).take(1).map(Value::ty), "");
+    let step = if op.attr("loop_inclusive").is_some() { " inclusive step (" } else { " step (" };
+    [" = (", " to (", step]
+        .into_iter()
+        .enumerate()
+        .for_each(|(group, lead)| printer.values_in(lead, ods::operand_group(op, group), ")"));
+    op.attr("collapse_num_loops")
+        .and_then(Attr::as_i64)
+        .into_iter()
+        .filter(|&count| count > 1)
+        .for_each(|count| write!(printer, " collapse({count})"));
+    if let Some(sizes) = op.attr("tile_sizes").and_then(Attr::to_i64s) {
+        printer.delimited(" tiles(", sizes, ")", Printer::integer);
+    }
+    printer.region_after(" ", op.region(0), RegionStyle::BODY);
+}
+
+/// Adds `(%info)`.
+fn parse_loop_info(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
+    let ty = dialect_type(parser, "omp.cli", Attrs::new());
+    parser.counted_operands_in(Delimiter::Paren, 1).map(|info| state.add_operands(&info, ty))
+}
+
+/// `(%info) %i : type in range(%count) {…}`.
+fn parse_canonical_loop(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
+    if parser.at("(") {
+        parse_loop_info(parser, state)?;
+    }
+    let induction = parser.argument()?;
+    parser.expect_keyword("in")?;
+    parser.expect_keyword("range")?;
+    state.operands.insert(0, (parser.counted_operands_in(Delimiter::Paren, 1)?[0], induction.ty));
+    parser.region_into(state, &[induction])?;
+    parser.attrs_into(state)
+}
+
+fn print_canonical_loop(printer: &mut OpPrinter<'_>, op: Op<'_>) {
+    op.operands().skip(1).for_each(|info| printer.values_in("(", [info], ")"));
+    printer.each_typed_in(" ", entry_arguments(op.region(0)), " in range(");
+    printer.value(op.operand(0));
+    printer.region_after(") ", op.region(0), RegionStyle::BODY);
+    printer.attr_dict(op, &[]);
+}
+
+fn parse_unroll(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
+    parse_loop_info(parser, state)?;
+    if parser.eat("->") {
+        parser.counted_operands_in(Delimiter::Paren, 0)?;
+    }
+    parser.attrs_into(state)
+}
