@@ -88,11 +88,28 @@ pub struct Let {
 }
 
 pub enum Statement {
-    Def { at: At, name: Option<Expr>, body: Vec<Member> },
+    Def {
+        at: At,
+        name: Option<Expr>,
+        body: Vec<Member>,
+    },
     /// `additions` apply to each record that the multiclasses make.
-    Defm { at: At, name: Expr, multiclasses: Vec<Reference>, additions: Vec<Member> },
-    Defset { at: At, name: Symbol, element: Type, body: Vec<Statement> },
-    Global { name: Symbol, value: Expr },
+    Defm {
+        at: At,
+        name: Expr,
+        multiclasses: Vec<Reference>,
+        additions: Vec<Member>,
+    },
+    Defset {
+        at: At,
+        name: Symbol,
+        element: Type,
+        body: Vec<Statement>,
+    },
+    Global {
+        name: Symbol,
+        value: Expr,
+    },
     Variable(Variable, Expr),
     Foreach(Variable, Expr, Vec<Statement>),
     If(Expr, Vec<Statement>, Vec<Statement>),

@@ -36,7 +36,8 @@ pub fn tokens(root: &Path, sources: Sources<'_>, files: &mut Vec<Arc<Path>>) -> 
     files.push(root.into());
     let start = At { file: 0, line: 1, column: 1 };
     let text = (sources.read)(root).map_err(|error| start.fault(format_args!("cannot read the file: {error}")))?;
-    let mut lexer = Lexer { sources, files, tokens: Vec::new(), macros: FxHashSet::default(), symbols: FxHashSet::default() };
+    let mut lexer =
+        Lexer { sources, files, tokens: Vec::new(), macros: FxHashSet::default(), symbols: FxHashSet::default() };
     let end = lexer.file(&text, 0, 0)?;
     lexer.tokens.push((Token::End, end));
     Ok(lexer.tokens)
@@ -88,11 +89,15 @@ impl Lexer<'_> {
 
     fn include(&mut self, name: &str, at: At, depth: usize) -> Fallible<()> {
         if depth >= MAX_INCLUDE_DEPTH || self.tokens.len() > MAX_TOKENS {
-            return Err(at.fault(format_args!("includes pass the limit of {MAX_INCLUDE_DEPTH} levels or {MAX_TOKENS} tokens")));
+            return Err(
+                at.fault(format_args!("includes pass the limit of {MAX_INCLUDE_DEPTH} levels or {MAX_TOKENS} tokens"))
+            );
         }
         let including = self.files[at.file as usize].clone();
-        let folders = including.parent().into_iter().chain(self.sources.include_dirs.iter().map(|folder| folder.as_path()));
-        let found = folders.map(|folder| folder.join(name)).find_map(|path| Some(((self.sources.read)(&path).ok()?, path)));
+        let folders =
+            including.parent().into_iter().chain(self.sources.include_dirs.iter().map(|folder| folder.as_path()));
+        let found =
+            folders.map(|folder| folder.join(name)).find_map(|path| Some(((self.sources.read)(&path).ok()?, path)));
         let Some((text, path)) = found else {
             let mut fault = at.fault(format_args!("could not find include file '{name}'"));
             fault.missing_include = Some(name.to_owned());
@@ -167,7 +172,9 @@ impl Lexer<'_> {
 
 /// An identifier may start with digits, so a word is a number only if all of it is.
 fn number(word: &str, at: At) -> Option<Fallible<Token>> {
-    let (digits, radix) = [("0x", 16), ("0b", 2), ("", 10)].into_iter().find_map(|(prefix, radix)| Some((word.strip_prefix(prefix)?, radix)))?;
+    let (digits, radix) = [("0x", 16), ("0b", 2), ("", 10)]
+        .into_iter()
+        .find_map(|(prefix, radix)| Some((word.strip_prefix(prefix)?, radix)))?;
     (!digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix))).then(|| {
         let value = u64::from_str_radix(digits, radix).map_err(|_| at.fault("number out of range"))? as i64;
         Ok(if radix == 2 { Token::Binary(value, digits.len()) } else { Token::Int(value) })
@@ -198,7 +205,9 @@ impl<'t> Cursor<'t> {
         loop {
             let len = match self.rest.as_bytes() {
                 [b'/', b'/', ..] => self.rest.find('\n').unwrap_or(self.rest.len()),
-                [b'/', b'*', ..] => block_comment_len(self.rest.as_bytes()).ok_or_else(|| self.at.fault("unterminated comment"))?,
+                [b'/', b'*', ..] => {
+                    block_comment_len(self.rest.as_bytes()).ok_or_else(|| self.at.fault("unterminated comment"))?
+                }
                 _ => self.rest.len() - self.rest.trim_ascii_start().len(),
             };
             if len == 0 {

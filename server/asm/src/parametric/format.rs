@@ -118,7 +118,7 @@ impl Compiler {
 
     fn literal(&mut self, pieces: &mut Format, literal: &'static str) -> Option<Piece> {
         if matches!(literal, "" | " " | "\\n" | "\n") {
-            (self.wants_space, self.follows_punctuation) = (false, literal != " ");
+            (self.wants_space, self.follows_punctuation) = (false, self.follows_punctuation || literal.is_empty());
             return (!literal.is_empty()).then_some(if literal == " " { Piece::Space } else { Piece::Newline });
         }
         let hugging = if self.follows_punctuation { ">)}]," } else { "<>(){}[]," };

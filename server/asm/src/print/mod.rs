@@ -27,6 +27,8 @@ pub struct Printer {
     /// The text of shaped types that mention no alias.
     type_texts: FxHashMap<Type, Box<str>>,
     resource_keys: Vec<Box<str>>,
+    /// For hand-written syntax to keep the names of the recursive types that are being printed.
+    pub open_names: Vec<Attr>,
     /// The width of the indentation after [`Printer::newline`].
     pub indent: usize,
 }
@@ -147,8 +149,8 @@ impl Printer {
     }
 
     fn with(aliases: Aliases) -> Self {
-        let (type_texts, resource_keys) = Default::default();
-        Self { out: String::new(), limit: usize::MAX, aliases, type_texts, resource_keys, indent: 0 }
+        let (type_texts, resource_keys, open_names) = Default::default();
+        Self { out: String::new(), limit: usize::MAX, aliases, type_texts, resource_keys, open_names, indent: 0 }
     }
 
     fn is_full(&mut self) -> bool {

@@ -157,8 +157,10 @@ impl OpParser<'_> {
             _ => (spelled.to_owned(), String::new()),
         };
         let dialect = full.split_once('.').map_or("", |(dialect, _)| dialect);
+        // Other tools add their own ops to the transform dialect, whose regions let them drop the prefix too.
+        let is_extension = self.environment().registry.dialect(dialect).is_some();
         let is_bare = matches!(self.op.default_dialect, DefaultDialect::Named(_)) && !spelled.contains('.');
-        if is_bare || self.knows_all_ops_of(dialect) {
+        if (is_bare && !is_extension) || self.knows_all_ops_of(dialect) {
             let failure = Failure::syntax(span, format_args!("custom op '{spelled}' is unknown{tried}"));
             return Err(self.unknown_op(failure, dialect));
         }
@@ -339,8 +341,8 @@ fn set_properties(state: &mut OpState, properties: Attr) -> Result<(), Failure> 
         }
     }
     for (name, value) in entries.iter().filter(|(name, _)| def.is_inherent(*name)) {
-        let is_unset = def.attribute(name).and_then(ods::AttributeDef::unset_form).as_ref() == Some(value);
-        if !state.attrs.contains(name) && !is_unset {
+        let value = def.attribute(name).map_or(Some(value), |attribute| attribute.stored_form(value));
+        if let Some(value) = value.filter(|_| !state.attrs.contains(name)) {
             state.attrs.set(*name, value.clone());
         }
     }

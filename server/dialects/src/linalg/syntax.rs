@@ -272,7 +272,13 @@ fn rearranged_by(name: &str) -> Option<&'static str> {
 
 fn parse_rearrangement(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     parse_destination_style(parser, state, rearranged_by(state.name.as_str()))?;
-    add_implied_body(parser, state, state.name_span.start)
+    let arguments = element_types(state);
+    if arguments.is_empty() {
+        state.regions.push(parser.empty_region());
+    } else {
+        add_body(parser, state, Body { arguments, steps: Vec::new(), yielded: 0 });
+    }
+    Ok(())
 }
 
 fn print_rearrangement(printer: &mut OpPrinter<'_>, op: Op<'_>) {

@@ -1,7 +1,9 @@
 //! The smt dialect.
 
+mod infer;
 pub(crate) mod syntax;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    infer::register(&mut hooks.ods);
     syntax::register(&mut hooks.asm);
 }

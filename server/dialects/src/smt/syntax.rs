@@ -73,9 +73,19 @@ fn parse_number(parser: &mut Parser<'_>) -> Parse<Int> {
 }
 
 fn parse_integer(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
-    let value = parse_number(parser)?;
-    let ty = Type::integer(value.width(), ir::Signedness::Signed);
-    state.attrs.set("value", Attr::integer(value, ty));
+    let (start, value) = (parser.offset(), parse_number(parser)?);
+    // MLIR takes four bits for each digit, and one more if the highest of them is set.
+    let digits = parser.text()[parser.span_from(start)]
+        .trim_start_matches(['-', ' '])
+        .trim_start_matches("0x")
+        .trim_start_matches('0');
+    let width = if digits.is_empty() {
+        64
+    } else {
+        (4 * digits.len() as u32).max(value.wrapping_abs().significant_bits(Sign::Signed))
+    };
+    let ty = Type::integer(width, ir::Signedness::Unsigned);
+    state.attrs.set("value", Attr::integer(value.resize(width, Sign::Signed), ty));
     state.result_types.push(dialect_type(parser, "smt.int", Attrs::new()));
     parser.attrs_into(state)
 }

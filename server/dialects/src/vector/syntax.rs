@@ -1,6 +1,6 @@
 //! The syntax of contractions, transfers and masks.
 
-use ir::{AffineMap, InsertionPoint, NewOp, RegionId, TypeKind};
+use ir::{AffineMap, InsertionPoint, NewOp, RegionId};
 
 use crate::linalg::syntax::{parse_trait_dictionary, print_trait_dictionary};
 use crate::syntax::prelude::*;
@@ -48,7 +48,7 @@ fn parse_contraction(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let types = parser.colon_type_list()?;
     parser.expect_keyword("into")?;
     let result = parser.ty()?;
-    parser.resolve(state, &factors, &types, start)?;
+    parser.resolve(state, &factors, &types[..types.len().min(2)], start)?;
     state.add_operand(accumulator, result);
     state.result_types.push(result);
     add_default_kind(parser, state);

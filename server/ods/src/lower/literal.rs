@@ -107,6 +107,9 @@ impl Context<'_> {
     pub(super) fn attribute_default(self, base: Def<'_>, code: &str) -> Option<String> {
         let expr = cpp::parse(code);
         let type_of = |constraint: Def<'_>| Some(self.buildable(constraint.def("valueType")?)?.text);
+        if base.string("storageType").ends_with("DIExpressionAttr") {
+            return Some("#llvm.di_expression<>".to_owned());
+        }
         if base.is("AttrDef") {
             return self.enum_attribute(base, &expr);
         }
@@ -120,12 +123,6 @@ impl Context<'_> {
                 Some(format!("{:.17e} : {}", code.trim_end_matches('f').parse::<f64>().ok()?, type_of(base)?))
             }
             "StringAttr" => self.string(&expr),
-            "DIExpressionAttr" => Some("#llvm.di_expression<>".to_owned()),
-            class @ ("CConvAttr" | "LinkageAttr" | "TailCallKindAttr") => {
-                let name = class.trim_end_matches("Attr");
-                let cases = self.enum_def(name)?;
-                Some(format!("#llvm.{}<{}>", name.to_lowercase(), cases.spell(self.enum_default(&cases, &expr)?)?))
-            }
             "PoisonAttrInterface" => Some("#ub.poison".to_owned()),
             "DictionaryAttr" => self.integers(&expr).filter(Vec::is_empty).map(|_| "{}".to_owned()),
             "ArrayAttr" => array_text(&self.integers(&expr)?, base.def("elementAttr").and_then(type_of).as_deref()),

@@ -88,8 +88,8 @@ fn add_naming(def: Def<'_>, code: &str, op: &mut OpDef) {
         found.list("alwaysOverriddenMethods").iter().any(|method| method.as_str() == Some("getDefaultDialect"))
     };
     let own_dialect = || traits::flatten(def).iter().any(overrides_default).then(|| dialect_name(def));
-    op.default_dialect = first_string("getDefaultDialect").or_else(own_dialect).map(str::to_owned);
     if op.has_trait("OpAsmOpInterface") {
+        op.default_dialect = first_string("getDefaultDialect").or_else(own_dialect).map(str::to_owned);
         op.result_names.extend(first_string("getAsmResultNames").filter(|_| op.results.len() == 1).map(str::to_owned));
     } else if op.results.len() > 1 && op.results.iter().any(|result| !result.name.is_empty()) {
         op.result_names = op.results.iter().map(|result| result.name.clone()).collect();

@@ -305,12 +305,22 @@ pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
 pub const RESULT_SEGMENT_SIZES: &str = "resultSegmentSizes";
 
 impl AttributeDef {
-    /// What the generic form shows of a native property that is not set: `false` for a flag, `[]` for an option.
-    pub fn unset_form(&self) -> Option<ir::Attr> {
+    /// What the generic form shows of a native property that may be missing: a flag is `false` then, and an option is
+    /// a list of at most one element. `None` for anything else, which shows as it is stored.
+    pub fn generic_form(&self, stored: Option<&ir::Attr>) -> Option<ir::Attr> {
         match self.spelling {
             _ if !self.is_property || !self.optional || self.default.is_some() => None,
-            Spelling::Unit => Some(ir::Attr::bool(false)),
-            _ => Some(ir::Attr::array([])),
+            Spelling::Unit => Some(stored.cloned().unwrap_or_else(|| ir::Attr::bool(false))),
+            _ => Some(ir::Attr::array(stored.cloned())),
+        }
+    }
+
+    /// The reverse of [`Self::generic_form`].
+    pub fn stored_form<'a>(&self, written: &'a ir::Attr) -> Option<&'a ir::Attr> {
+        match (self.generic_form(None), written.as_array()) {
+            (Some(missing), _) if missing == *written => None,
+            (Some(_), Some([only])) => Some(only),
+            _ => Some(written),
         }
     }
 }

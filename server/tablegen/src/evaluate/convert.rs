@@ -57,12 +57,20 @@ impl<'p> Evaluator<'p> {
             (Value::Int(0 | 1), Type::Bit) => Some(value.clone()),
             (&Value::Int(number), &Type::Bits(width)) => {
                 let fits = width >= 64 || number >> width == 0 || (width > 0 && number >> (width - 1) == -1);
-                fits.then(|| Value::List((0..width).map(|index| Value::Int((index < 64 && number >> index & 1 == 1).into())).collect()))
+                fits.then(|| {
+                    Value::List(
+                        (0..width).map(|index| Value::Int((index < 64 && number >> index & 1 == 1).into())).collect(),
+                    )
+                })
             }
-            (Value::List(bits), Type::Bits(width)) => (bits.len() == *width && bits.iter().all(is_bit)).then(|| value.clone()),
+            (Value::List(bits), Type::Bits(width)) => {
+                (bits.len() == *width && bits.iter().all(is_bit)).then(|| value.clone())
+            }
             (Value::List(values), Type::List(element)) => match **element {
                 // These change no element, so the list is shared.
-                Type::String | Type::Dag | Type::Class(_) => values.iter().all(|it| self.converted(it, element).is_some()).then(|| value.clone()),
+                Type::String | Type::Dag | Type::Class(_) => {
+                    values.iter().all(|it| self.converted(it, element).is_some()).then(|| value.clone())
+                }
                 _ => values.iter().map(|value| self.converted(value, element)).collect::<Option<_>>().map(Value::List),
             },
             _ => None,
@@ -71,11 +79,16 @@ impl<'p> Evaluator<'p> {
 
     pub(super) fn mismatch(&self, value: &Value, expected: impl std::fmt::Display, at: At) -> Box<crate::ast::Fault> {
         let shown = self.show(value, 0);
-        at.fault(format_args!("expected a value of type '{expected}', but got '{}'", &shown[..shown.floor_char_boundary(200)]))
+        at.fault(format_args!(
+            "expected a value of type '{expected}', but got '{}'",
+            &shown[..shown.floor_char_boundary(200)]
+        ))
     }
 
     pub(super) fn show(&self, value: &Value, depth: usize) -> String {
-        let labelled = |value: &Value, name: &Option<Symbol>| self.show(value, depth + 1) + &name.as_ref().map_or_else(String::new, |name| format!(":${name}"));
+        let labelled = |value: &Value, name: &Option<Symbol>| {
+            self.show(value, depth + 1) + &name.as_ref().map_or_else(String::new, |name| format!(":${name}"))
+        };
         match value {
             Value::Unset => "?".to_owned(),
             Value::Int(number) => number.to_string(),
@@ -84,7 +97,8 @@ impl<'p> Evaluator<'p> {
             _ if depth >= MAX_SHOWN_DEPTH => "...".to_owned(),
             Value::List(values) => format!("[{}]", values.iter().map(|value| self.show(value, depth + 1)).join(", ")),
             Value::Dag(dag) => {
-                let arguments = dag.arguments.iter().map(|(value, name)| format!(" {}", labelled(value, name))).join(",");
+                let arguments =
+                    dag.arguments.iter().map(|(value, name)| format!(" {}", labelled(value, name))).join(",");
                 format!("({}{arguments})", labelled(&dag.operator, &dag.name))
             }
         }

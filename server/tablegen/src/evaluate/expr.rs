@@ -20,7 +20,9 @@ impl<'p> Evaluator<'p> {
     pub(super) fn indices(&mut self, pieces: &'p [Piece], scope: &Scope) -> Fallible<Vec<i64>> {
         let at = pieces.first().map(|piece| piece.first.at).unwrap_or_default();
         let values = self.ranges(pieces, scope)?.into_iter();
-        values.map(|value| if let Value::Int(index) = value { Ok(index) } else { Err(self.mismatch(&value, "int", at)) }).collect()
+        values
+            .map(|value| if let Value::Int(index) = value { Ok(index) } else { Err(self.mismatch(&value, "int", at)) })
+            .collect()
     }
 
     fn compute(&mut self, expr: &'p Expr, scope: &Scope) -> Fallible<Value> {
@@ -28,10 +30,12 @@ impl<'p> Evaluator<'p> {
         let undefined = |name: &str| at.fault(format_args!("Variable not defined: '{name}'"));
         Ok(match &expr.kind {
             ExprKind::Constant(value) => value.clone(),
-            ExprKind::Variable(variable) => match scope.find(*variable).ok_or_else(|| at.fault("this variable has no value here"))? {
-                Binding::Value(value) => value.clone(),
-                Binding::Cell(cell) => self.force(scope.draft, *cell)?,
-            },
+            ExprKind::Variable(variable) => {
+                match scope.find(*variable).ok_or_else(|| at.fault("this variable has no value here"))? {
+                    Binding::Value(value) => value.clone(),
+                    Binding::Cell(cell) => self.force(scope.draft, *cell)?,
+                }
+            }
             ExprKind::Field(name) => self.field(scope.draft, name).ok_or_else(|| undefined(name))??,
             ExprKind::OwnName => Value::String(self.records.get(self.drafts[scope.draft].id).record().name.clone()),
             ExprKind::FreshName => Value::String(self.fresh_name()),
@@ -40,7 +44,10 @@ impl<'p> Evaluator<'p> {
             ExprKind::List(elements) => Value::List(self.values(elements, scope)?.into()),
             ExprKind::Bits(parts) => self.bits(parts, scope)?,
             ExprKind::Dag(parts) => {
-                let mut arguments = parts.iter().map(|(value, name)| Ok((self.value(value, scope)?, name.clone()))).collect::<Fallible<Vec<_>>>()?;
+                let mut arguments = parts
+                    .iter()
+                    .map(|(value, name)| Ok((self.value(value, scope)?, name.clone())))
+                    .collect::<Fallible<Vec<_>>>()?;
                 let (operator, name) = arguments.remove(0);
                 Value::Dag(Arc::new(Dag { operator, name, arguments }))
             }
@@ -56,13 +63,24 @@ impl<'p> Evaluator<'p> {
             },
             ExprKind::Slice(list, pieces) => {
                 let list = self.list(list, scope)?;
-                Value::List(self.indices(pieces, scope)?.into_iter().map(|index| element(&list, index, at)).collect::<Fallible<_>>()?)
+                Value::List(
+                    self.indices(pieces, scope)?
+                        .into_iter()
+                        .map(|index| element(&list, index, at))
+                        .collect::<Fallible<_>>()?,
+                )
             }
             ExprKind::BitSlice(bits, pieces) => {
                 let value = self.value(bits, scope)?;
                 let bits = if let Value::Int(_) = value { self.convert(value, &Type::Bits(64), at)? } else { value };
                 let bits = bits.as_list().ok_or_else(|| self.mismatch(&bits, "bits", at))?;
-                Value::List(self.indices(pieces, scope)?.into_iter().rev().map(|index| element(bits, index, at)).collect::<Fallible<_>>()?)
+                Value::List(
+                    self.indices(pieces, scope)?
+                        .into_iter()
+                        .rev()
+                        .map(|index| element(bits, index, at))
+                        .collect::<Fallible<_>>()?,
+                )
             }
             ExprKind::Ranges(pieces) => Value::List(self.ranges(pieces, scope)?.into()),
             ExprKind::Paste(parts) => self.paste(parts, scope)?,
@@ -80,7 +98,9 @@ impl<'p> Evaluator<'p> {
             },
             _ => None,
         };
-        found.ok_or_else(|| record.at.fault(format_args!("Cannot access field '{name}' of value '{}'", self.show(&value, 0))))?
+        found.ok_or_else(|| {
+            record.at.fault(format_args!("Cannot access field '{name}' of value '{}'", self.show(&value, 0)))
+        })?
     }
 
     fn bits(&mut self, parts: &'p [Expr], scope: &Scope) -> Fallible<Value> {
@@ -107,7 +127,10 @@ impl<'p> Evaluator<'p> {
             };
             let (from, to) = (self.int(first, scope)?, self.int(last, scope)?);
             self.spend_on_elements(from.abs_diff(to) as usize, first.at)?;
-            values.extend((0..=from.abs_diff(to) as i64).map(|step| Value::Int(if from <= to { from + step } else { from - step })));
+            values.extend(
+                (0..=from.abs_diff(to) as i64)
+                    .map(|step| Value::Int(if from <= to { from + step } else { from - step })),
+            );
         }
         Ok(values)
     }
@@ -135,7 +158,9 @@ impl<'p> Evaluator<'p> {
         match (name, arguments) {
             ("foldl", [start, list, body]) => {
                 let start = self.value(start, scope)?;
-                self.list(list, scope)?.iter().try_fold(start, |sum, value| self.value(body, &bound(value).with_value(variables[0], sum)))
+                self.list(list, scope)?
+                    .iter()
+                    .try_fold(start, |sum, value| self.value(body, &bound(value).with_value(variables[0], sum)))
             }
             ("filter", [list, predicate]) => {
                 let mut kept = Vec::new();
@@ -145,7 +170,9 @@ impl<'p> Evaluator<'p> {
                 Ok(Value::List(kept.into()))
             }
             (_, [sequence, .., body]) => match self.value(sequence, scope)? {
-                Value::List(list) => list.iter().map(|value| self.value(body, &bound(value))).collect::<Fallible<_>>().map(Value::List),
+                Value::List(list) => {
+                    list.iter().map(|value| self.value(body, &bound(value))).collect::<Fallible<_>>().map(Value::List)
+                }
                 dag @ Value::Dag(_) => self.map_dag(&dag, body, &bound),
                 other => Err(self.mismatch(&other, "list", sequence.at)),
             },
@@ -157,8 +184,13 @@ impl<'p> Evaluator<'p> {
         let Value::Dag(dag) = value else { return self.value(body, &bound(value)) };
         self.nested(body.at, |evaluator| {
             let operator = evaluator.map_dag(&dag.operator, body, bound)?;
-            let arguments = dag.arguments.iter().map(|(value, name)| Ok((evaluator.map_dag(value, body, bound)?, name.clone())));
-            Ok(Value::Dag(Arc::new(Dag { operator, name: dag.name.clone(), arguments: arguments.collect::<Fallible<_>>()? })))
+            let arguments =
+                dag.arguments.iter().map(|(value, name)| Ok((evaluator.map_dag(value, body, bound)?, name.clone())));
+            Ok(Value::Dag(Arc::new(Dag {
+                operator,
+                name: dag.name.clone(),
+                arguments: arguments.collect::<Fallible<_>>()?,
+            })))
         })
     }
 

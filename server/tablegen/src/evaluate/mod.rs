@@ -21,7 +21,8 @@ use crate::{
 
 pub fn run(program: &Program, files: &[Arc<Path>]) -> Fallible<Records> {
     let (records, globals, instances, drafts, sets) = Default::default();
-    let mut evaluator = Evaluator { program, files, records, globals, instances, drafts, sets, steps: 0, depth: 0, anonymous: 0 };
+    let mut evaluator =
+        Evaluator { program, files, records, globals, instances, drafts, sets, steps: 0, depth: 0, anonymous: 0 };
     evaluator.statements(&program.statements, Scope::default(), &[])?;
     Ok(evaluator.records)
 }
@@ -68,7 +69,10 @@ type Additions<'a, 'p> = &'a [(&'p [Member], Scope)];
 
 impl Scope {
     fn with(&self, variable: Variable, binding: Binding) -> Scope {
-        Scope { variables: Some(Rc::new(Frame { variable, binding, outer: self.variables.clone() })), draft: self.draft }
+        Scope {
+            variables: Some(Rc::new(Frame { variable, binding, outer: self.variables.clone() })),
+            draft: self.draft,
+        }
     }
 
     fn with_value(&self, variable: Variable, value: Value) -> Scope {
@@ -82,10 +86,17 @@ impl Scope {
 }
 
 impl<'p> Evaluator<'p> {
-    fn statements(&mut self, statements: &'p [Statement], mut scope: Scope, additions: Additions<'_, 'p>) -> Fallible<()> {
+    fn statements(
+        &mut self,
+        statements: &'p [Statement],
+        mut scope: Scope,
+        additions: Additions<'_, 'p>,
+    ) -> Fallible<()> {
         for statement in statements {
             match statement {
-                Statement::Def { at, name, body } => within(*at, self.def(*at, name.as_ref(), body, &scope, additions))?,
+                Statement::Def { at, name, body } => {
+                    within(*at, self.def(*at, name.as_ref(), body, &scope, additions))?
+                }
                 Statement::Defm { at, name, multiclasses, additions: own } => {
                     let additions = [additions, &[(own, scope.clone())]].concat();
                     let prefix = self.text(name, &scope)?;
@@ -122,7 +133,14 @@ impl<'p> Evaluator<'p> {
         Ok(())
     }
 
-    fn def(&mut self, at: At, name: Option<&'p Expr>, body: &'p [Member], scope: &Scope, additions: Additions<'_, 'p>) -> Fallible<()> {
+    fn def(
+        &mut self,
+        at: At,
+        name: Option<&'p Expr>,
+        body: &'p [Member],
+        scope: &Scope,
+        additions: Additions<'_, 'p>,
+    ) -> Fallible<()> {
         let name = match name {
             Some(name) => self.text(name, scope)?,
             None => self.fresh_name(),
@@ -131,19 +149,31 @@ impl<'p> Evaluator<'p> {
             return Err(at.fault(format_args!("def already exists: {name}")));
         }
         let id = self.make(name, at, |evaluator, draft| {
-            let mut parts = [(body, scope)].into_iter().chain(additions.iter().rev().map(|(members, scope)| (*members, scope)));
+            let mut parts =
+                [(body, scope)].into_iter().chain(additions.iter().rev().map(|(members, scope)| (*members, scope)));
             parts.try_for_each(|(members, scope)| evaluator.lay_out(members, Scope { draft, ..scope.clone() }))
         })?;
         self.sets.iter_mut().for_each(|set| set.push(Value::Record(id)));
         Ok(())
     }
 
-    fn expand(&mut self, reference: &'p Reference, prefix: &Symbol, scope: &Scope, additions: Additions<'_, 'p>) -> Fallible<()> {
+    fn expand(
+        &mut self,
+        reference: &'p Reference,
+        prefix: &Symbol,
+        scope: &Scope,
+        additions: Additions<'_, 'p>,
+    ) -> Fallible<()> {
         let multiclass = &self.program.multiclasses[reference.index];
         let mut inner = Scope::default().with_value(multiclass.prefix, Value::String(prefix.clone()));
         for (parameter, argument) in multiclass.parameters.iter().zip(&reference.arguments) {
-            let given = argument.iter().map(|value| (value, scope)).chain(parameter.default.iter().map(|value| (value, &inner))).next();
-            let value = given.map_or(Ok(Value::Unset), |(value, scope)| self.typed_value(value, &parameter.ty, scope))?;
+            let given = argument
+                .iter()
+                .map(|value| (value, scope))
+                .chain(parameter.default.iter().map(|value| (value, &inner)))
+                .next();
+            let value =
+                given.map_or(Ok(Value::Unset), |(value, scope)| self.typed_value(value, &parameter.ty, scope))?;
             inner = inner.with_value(parameter.variable, value);
         }
         self.nested(reference.at, |evaluator| evaluator.statements(&multiclass.body, inner, additions))
@@ -175,7 +205,11 @@ impl<'p> Evaluator<'p> {
 
     fn spend(&mut self, steps: usize, at: At) -> Fallible<()> {
         self.steps = self.steps.saturating_add(steps as u64);
-        if self.steps > MAX_STEPS { Err(at.fault(format_args!("evaluation takes more than the limit of {MAX_STEPS} steps"))) } else { Ok(()) }
+        if self.steps > MAX_STEPS {
+            Err(at.fault(format_args!("evaluation takes more than the limit of {MAX_STEPS} steps")))
+        } else {
+            Ok(())
+        }
     }
 
     fn nested<T>(&mut self, at: At, evaluate: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {

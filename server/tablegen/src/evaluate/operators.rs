@@ -28,7 +28,14 @@ pub fn arity(name: &str) -> Option<RangeInclusive<usize>> {
 }
 
 impl<'p> Evaluator<'p> {
-    pub(super) fn operator(&mut self, name: &str, ty: Option<&Type>, arguments: &'p [Expr], scope: &Scope, at: At) -> Fallible<Value> {
+    pub(super) fn operator(
+        &mut self,
+        name: &str,
+        ty: Option<&Type>,
+        arguments: &'p [Expr],
+        scope: &Scope,
+        at: At,
+    ) -> Fallible<Value> {
         match (name, arguments) {
             ("if", [condition, then, otherwise]) => {
                 let taken = if self.int(condition, scope)? != 0 { then } else { otherwise };
@@ -54,7 +61,9 @@ impl<'p> Evaluator<'p> {
             .or_else(|| self.typed(name, ty?, &operands));
         let Some(result) = result else {
             let shown = self.show(&Value::List(operands.into()), 0);
-            return Err(at.fault(format_args!("'!{name}' cannot be applied to {}", &shown[..shown.floor_char_boundary(200)])));
+            return Err(
+                at.fault(format_args!("'!{name}' cannot be applied to {}", &shown[..shown.floor_char_boundary(200)]))
+            );
         };
         self.spend(result.as_str().map_or(0, str::len), at).map(|()| result)
     }
@@ -73,7 +82,9 @@ impl<'p> Evaluator<'p> {
     fn string(&self, name: &str, operands: &[Value]) -> Option<Value> {
         use Value::{Int, List, String as Text};
         let text = |text: &str| Some(Text(text.into()));
-        let rest_from = |text: &'_ str, start: Option<&Value>| usize::try_from(start.map_or(Some(0), as_int)?).ok().filter(|&start| start <= text.len());
+        let rest_from = |text: &'_ str, start: Option<&Value>| {
+            usize::try_from(start.map_or(Some(0), as_int)?).ok().filter(|&start| start <= text.len())
+        };
         match (name, operands) {
             ("strconcat", _) => text(&operands.iter().map(Value::as_str).collect::<Option<String>>()?),
             ("interleave", [List(values), Text(separator)]) => {
@@ -102,8 +113,13 @@ impl<'p> Evaluator<'p> {
         let label = |value: &Value| value.as_str().map(Arc::from);
         if let ("dag", [operator, values, names]) = (name, operands) {
             let count = values.as_list().or(names.as_list())?.len();
-            let nth = |list: &Value, index| list.as_list().map_or(Some(Value::Unset), |list| list.get(index).filter(|_| list.len() == count).cloned());
-            let arguments = (0..count).map(|index| Some((nth(values, index)?, label(&nth(names, index)?)))).collect::<Option<_>>()?;
+            let nth = |list: &Value, index| {
+                list.as_list()
+                    .map_or(Some(Value::Unset), |list| list.get(index).filter(|_| list.len() == count).cloned())
+            };
+            let arguments = (0..count)
+                .map(|index| Some((nth(values, index)?, label(&nth(names, index)?))))
+                .collect::<Option<_>>()?;
             return Some(Value::Dag(Arc::new(Dag { operator: operator.clone(), name: None, arguments })));
         }
         let [Value::Dag(first), rest @ ..] = operands else { return None };
@@ -117,7 +133,9 @@ impl<'p> Evaluator<'p> {
             ("getdagop", []) => return unset_unless(&dag.operator),
             ("getdagopname", []) => return Some(dag.name.map_or(Value::Unset, Value::String)),
             ("getdagarg", [key]) => return Some(unset_unless(&dag.arguments[position(key)?].0).unwrap_or_default()),
-            ("getdagname", [key]) => return Some(dag.arguments[position(key)?].1.clone().map_or(Value::Unset, Value::String)),
+            ("getdagname", [key]) => {
+                return Some(dag.arguments[position(key)?].1.clone().map_or(Value::Unset, Value::String));
+            }
             ("setdagop", [operator]) => dag.operator = operator.clone(),
             ("setdagopname", [name]) => dag.name = label(name),
             ("setdagarg", [key, value]) => dag.arguments[position(key)?].0 = value.clone(),
@@ -149,7 +167,12 @@ impl<'p> Evaluator<'p> {
             ("exists", [Value::String(name)], _) => Some(Value::Int(named(name).is_some().into())),
             ("instances", _, Type::Class(class)) => {
                 let pattern = Regex::new(operands.first().map_or(Some(""), Value::as_str)?).ok()?;
-                let mut names: Vec<_> = self.records.derived_from(class).map(|def| def.name()).filter(|name| pattern.is_match(name)).collect();
+                let mut names: Vec<_> = self
+                    .records
+                    .derived_from(class)
+                    .map(|def| def.name())
+                    .filter(|name| pattern.is_match(name))
+                    .collect();
                 names.sort_unstable();
                 names.into_iter().map(named).collect::<Option<_>>().map(Value::List)
             }
@@ -160,7 +183,8 @@ impl<'p> Evaluator<'p> {
 
 fn integer(name: &str, operands: &[Value]) -> Option<i64> {
     let ints = || operands.iter().map(as_int);
-    let shift = |shift: fn(i64, u32) -> Option<i64>| shift(as_int(&operands[0])?, as_int(&operands[1])?.try_into().ok()?);
+    let shift =
+        |shift: fn(i64, u32) -> Option<i64>| shift(as_int(&operands[0])?, as_int(&operands[1])?.try_into().ok()?);
     let order = || match operands {
         [Value::String(a), Value::String(b)] => Some(a.cmp(b)),
         _ => Some(as_int(&operands[0])?.cmp(&as_int(&operands[1])?)),
@@ -204,8 +228,12 @@ fn list(name: &str, operands: &[Value]) -> Option<Value> {
         ("head", [List(values)]) => return values.first().cloned(),
         ("tail", [List(values)]) => values.get(1..)?.into(),
         ("listconcat", _) => operands.iter().map(Value::as_list).collect::<Option<Vec<_>>>()?.concat().into(),
-        ("listflatten", [List(values)]) => values.iter().flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value))).cloned().collect(),
-        ("listremove", [List(values), List(unwanted)]) => values.iter().filter(|value| !unwanted.contains(value)).cloned().collect(),
+        ("listflatten", [List(values)]) => {
+            values.iter().flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value))).cloned().collect()
+        }
+        ("listremove", [List(values), List(unwanted)]) => {
+            values.iter().filter(|value| !unwanted.contains(value)).cloned().collect()
+        }
         ("listsplat", [value, count]) => vec![value.clone(); as_int(count)?.try_into().ok()?].into(),
         ("range", _) => {
             let (start, step, count) = range(operands)?;
@@ -220,7 +248,9 @@ fn range(operands: &[Value]) -> Option<(i64, i64, usize)> {
     let (start, end, step) = match operands {
         [Value::List(values)] => (0, values.len() as i64, 1),
         [end] => (0, as_int(end)?, 1),
-        [start, end, step @ ..] => (as_int(start)?, as_int(end)?, step.first().map_or(Some(1), as_int).filter(|&step| step != 0)?),
+        [start, end, step @ ..] => {
+            (as_int(start)?, as_int(end)?, step.first().map_or(Some(1), as_int).filter(|&step| step != 0)?)
+        }
         [] => return None,
     };
     let count = if (end > start) == (step > 0) { start.abs_diff(end).div_ceil(step.unsigned_abs()) } else { 0 };
@@ -239,9 +269,15 @@ fn elements_made(name: &str, operands: &[Value]) -> usize {
         ("listflatten", [Value::List(values)]) => values.iter().map(len).sum(),
         ("listconcat" | "con", _) => operands.iter().map(len).sum(),
         ("interleave", [Value::List(values), separator]) => {
-            values.iter().map(|value| value.as_str().map_or(0, str::len) + separator.as_str().map_or(0, str::len)).sum::<usize>() / size_of::<Value>()
+            values
+                .iter()
+                .map(|value| value.as_str().map_or(0, str::len) + separator.as_str().map_or(0, str::len))
+                .sum::<usize>()
+                / size_of::<Value>()
         }
-        ("subst", [Value::String(old), Value::String(new), Value::String(within)]) => within.matches(&**old).count() * new.len() / size_of::<Value>(),
+        ("subst", [Value::String(old), Value::String(new), Value::String(within)]) => {
+            within.matches(&**old).count() * new.len() / size_of::<Value>()
+        }
         _ => 0,
     }
 }

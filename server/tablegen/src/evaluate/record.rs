@@ -46,7 +46,12 @@ const RECORD_STEPS: usize = 100;
 
 impl<'p> Evaluator<'p> {
     /// Adds a record. `lay_out` gets the number of its draft.
-    pub(super) fn make(&mut self, name: Symbol, at: At, lay_out: impl FnOnce(&mut Self, usize) -> Fallible<()>) -> Fallible<RecordId> {
+    pub(super) fn make(
+        &mut self,
+        name: Symbol,
+        at: At,
+        lay_out: impl FnOnce(&mut Self, usize) -> Fallible<()>,
+    ) -> Fallible<RecordId> {
         self.spend(RECORD_STEPS, at)?;
         let id = self.records.add(Record { name, position: Some(at.position(self.files)), ..Record::default() });
         let (fields, declared, cells, assertions) = Default::default();
@@ -54,7 +59,8 @@ impl<'p> Evaluator<'p> {
         self.drafts.push(Draft { id, fields, declared, cells, assertions });
         lay_out(self, draft)?;
         let declared = std::mem::take(&mut self.drafts[draft].declared).into_iter();
-        let fields = declared.map(|(name, cell)| Ok((name.clone(), self.force(draft, cell)?))).collect::<Fallible<_>>()?;
+        let fields =
+            declared.map(|(name, cell)| Ok((name.clone(), self.force(draft, cell)?))).collect::<Fallible<_>>()?;
         for (condition, message, scope) in std::mem::take(&mut self.drafts[draft].assertions) {
             self.assert(condition, message, &scope)?;
         }
@@ -77,7 +83,9 @@ impl<'p> Evaluator<'p> {
         }
         let name = self.fresh_name();
         let id = self.make(name, reference.at, |evaluator, draft| {
-            evaluator.inherit(reference, Scope { variables: None, draft }, |_, index| key.1[index].clone().map(Binding::Value))
+            evaluator.inherit(reference, Scope { variables: None, draft }, |_, index| {
+                key.1[index].clone().map(Binding::Value)
+            })
         })?;
         self.instances.insert(key, id);
         Ok(Value::Record(id))
@@ -107,7 +115,9 @@ impl<'p> Evaluator<'p> {
                 }
                 Member::Let(item) => self.set(item, &scope)?,
                 Member::Variable(variable, value) => scope = scope.with(*variable, self.defer(value, None, &scope)),
-                Member::Assert(condition, message) => self.drafts[draft].assertions.push((condition, message, scope.clone())),
+                Member::Assert(condition, message) => {
+                    self.drafts[draft].assertions.push((condition, message, scope.clone()))
+                }
             }
         }
         Ok(())
@@ -133,7 +143,12 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Lays out a class. `argument` gives each of its arguments that was written.
-    fn inherit(&mut self, reference: &'p Reference, mut scope: Scope, argument: impl Fn(&mut Self, usize) -> Option<Binding>) -> Fallible<()> {
+    fn inherit(
+        &mut self,
+        reference: &'p Reference,
+        mut scope: Scope,
+        argument: impl Fn(&mut Self, usize) -> Option<Binding>,
+    ) -> Fallible<()> {
         let (class, id) = (&self.program.classes[reference.index], self.drafts[scope.draft].id);
         for (index, parameter) in class.parameters.iter().enumerate() {
             let given = (index < reference.arguments.len()).then(|| argument(self, index)).flatten();
@@ -154,7 +169,8 @@ impl<'p> Evaluator<'p> {
 
     fn set(&mut self, item: &'p Let, scope: &Scope) -> Fallible<()> {
         let Draft { fields, cells, .. } = &mut self.drafts[scope.draft];
-        let cell = fields.get(&*item.name).ok_or_else(|| item.at.fault(format_args!("Value '{}' unknown!", item.name)))?;
+        let cell =
+            fields.get(&*item.name).ok_or_else(|| item.at.fault(format_args!("Value '{}' unknown!", item.name)))?;
         let state = &mut cells[*cell].state;
         let patch = match (&item.bits, &*state) {
             (Some(_), State::Waiting(rest)) => Some((item, Rc::new(rest.clone()))),

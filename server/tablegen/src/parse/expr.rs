@@ -60,7 +60,10 @@ impl Parser<'_> {
         let mut kind = self.simple(mode)?;
         while self.is_at(b'.') || self.is_at(b'[') || (self.is_at(b'{') && whole == Mode::Global) {
             self.deepen()?;
-            let base = Box::new(Expr { at, kind: if let ExprKind::Word(name) = kind { ExprKind::Global(name) } else { kind } });
+            let base = Box::new(Expr {
+                at,
+                kind: if let ExprKind::Word(name) = kind { ExprKind::Global(name) } else { kind },
+            });
             kind = match self.next() {
                 Token::Sign(b'.') => ExprKind::Access(base, self.name()?),
                 Token::Sign(b'{') => ExprKind::BitSlice(base, self.list(b'}', Self::piece)?),
@@ -86,7 +89,9 @@ impl Parser<'_> {
         let bit = |value: i64, index: usize| Value::Int(value.unbounded_shr(index as u32) & 1);
         Ok(match self.next() {
             Token::Int(value) => ExprKind::Constant(Value::Int(value)),
-            Token::Binary(value, width) => ExprKind::Constant(Value::List((0..width).map(|index| bit(value, index)).collect())),
+            Token::Binary(value, width) => {
+                ExprKind::Constant(Value::List((0..width).map(|index| bit(value, index)).collect()))
+            }
             Token::Text(mut text) => {
                 while let Token::Text(more) = self.peek() {
                     text = [&*text, more].concat().into();
@@ -106,7 +111,9 @@ impl Parser<'_> {
                 ExprKind::Dag([operator].into_iter().chain(self.list(b')', Self::dag_argument)?).collect())
             }
             Token::Bang(name) => self.operator(name, at)?,
-            Token::Word(word) if matches!(&*word, "true" | "false") => ExprKind::Constant(Value::Int((&*word == "true").into())),
+            Token::Word(word) if matches!(&*word, "true" | "false") => {
+                ExprKind::Constant(Value::Int((&*word == "true").into()))
+            }
             Token::Word(class) if self.is_at(b'<') => ExprKind::Instance(self.class_reference(at, &class)?),
             Token::Word(name) => match (self.resolve(&name), mode) {
                 (Some(local), _) => local,
@@ -125,16 +132,25 @@ impl Parser<'_> {
             return Ok((value, None));
         }
         let at = self.at();
-        if let Token::Label(name) = self.next() { Ok((value, Some(name))) } else { Err(at.fault("expected variable name in dag literal")) }
+        if let Token::Label(name) = self.next() {
+            Ok((value, Some(name)))
+        } else {
+            Err(at.fault("expected variable name in dag literal"))
+        }
     }
 
     fn operator(&mut self, name: Symbol, at: At) -> Fallible<ExprKind> {
-        let arity = crate::evaluate::arity(&name).ok_or_else(|| at.fault(format_args!("unknown operator '!{name}'")))?;
+        let arity =
+            crate::evaluate::arity(&name).ok_or_else(|| at.fault(format_args!("unknown operator '!{name}'")))?;
         let ty = self.is_at(b'<').then(|| self.angled_type()).transpose()?;
         self.expect(b'(')?;
         let arguments = match &*name {
             "foreach" | "filter" | "foldl" => return self.iteration(name),
-            "cond" => self.list(b')', |parser| Ok([parser.expr()?, parser.expect(b':').and_then(|()| parser.expr())?]))?.into_iter().flatten().collect(),
+            "cond" => self
+                .list(b')', |parser| Ok([parser.expr()?, parser.expect(b':').and_then(|()| parser.expr())?]))?
+                .into_iter()
+                .flatten()
+                .collect(),
             _ => self.list(b')', Self::expr)?,
         };
         if !arity.contains(&arguments.len()) {

@@ -115,7 +115,11 @@ impl Parser<'_> {
 
     fn deepen(&mut self) -> Fallible<()> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(self.at().fault(format_args!("nesting is deeper than the limit of {MAX_DEPTH} levels"))) } else { Ok(()) }
+        if self.depth > MAX_DEPTH {
+            Err(self.at().fault(format_args!("nesting is deeper than the limit of {MAX_DEPTH} levels")))
+        } else {
+            Ok(())
+        }
     }
 
     fn scoped<T>(&mut self, scope: Scope, parse: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<(T, Scope)> {
@@ -145,7 +149,9 @@ impl Parser<'_> {
 
     /// What a name means, unless it is a global.
     fn resolve(&mut self, name: &Symbol) -> Option<ExprKind> {
-        let find = |declared: &[(Symbol, Variable)]| declared.iter().find(|(own, _)| own == name).map(|&(_, it)| ExprKind::Variable(it));
+        let find = |declared: &[(Symbol, Variable)]| {
+            declared.iter().find(|(own, _)| own == name).map(|&(_, it)| ExprKind::Variable(it))
+        };
         let found = self.scopes.iter().rev().find_map(|scope| {
             let field = || scope.fields.contains(name).then(|| ExprKind::Field(name.clone()));
             let own_name = || (scope.is_class && &**name == "NAME").then_some(ExprKind::OwnName);
@@ -167,13 +173,19 @@ impl Parser<'_> {
             "dag" => Type::Dag,
             "bits" => {
                 self.expect(b'<')?;
-                let Token::Int(width @ 0..=0xFFFF) = self.next() else { return Err(at.fault("expected a width in bits<n> type")) };
+                let Token::Int(width @ 0..=0xFFFF) = self.next() else {
+                    return Err(at.fault("expected a width in bits<n> type"));
+                };
                 self.expect(b'>')?;
                 Type::Bits(width as usize)
             }
             "list" => Type::List(self.angled_type()?.into()),
             _ if self.class_indices.contains_key(&name) => Type::Class(name),
-            _ => self.type_aliases.get(&name).cloned().ok_or_else(|| at.fault(format_args!("unknown class name '{name}'")))?,
+            _ => self
+                .type_aliases
+                .get(&name)
+                .cloned()
+                .ok_or_else(|| at.fault(format_args!("unknown class name '{name}'")))?,
         })
     }
 

@@ -48,12 +48,18 @@ impl Parser<'_> {
     }
 
     pub(super) fn class_reference(&mut self, at: At, name: &Symbol) -> Fallible<Reference> {
-        let index = *self.class_indices.get(name).ok_or_else(|| at.fault(format_args!("Couldn't find class '{name}'")))?;
+        let index =
+            *self.class_indices.get(name).ok_or_else(|| at.fault(format_args!("Couldn't find class '{name}'")))?;
         self.arguments(at, index, |parser| &parser.classes[index].parameters)
     }
 
     /// `<value, name = value, …>`, which may be left out.
-    pub(super) fn arguments(&mut self, at: At, index: usize, parameters: impl Fn(&Self) -> &Vec<Parameter>) -> Fallible<Reference> {
+    pub(super) fn arguments(
+        &mut self,
+        at: At,
+        index: usize,
+        parameters: impl Fn(&Self) -> &Vec<Parameter>,
+    ) -> Fallible<Reference> {
         let written = if self.eat(b'<') { self.list(b'>', Self::argument)? } else { Vec::new() };
         let parameters = parameters(self);
         let mut arguments: Vec<_> = parameters.iter().map(|_| None).collect();
@@ -66,11 +72,19 @@ impl Parser<'_> {
                 (Some(slot @ None), _) => *slot = Some(value),
                 (Some(_), _) => return Err(value.at.fault("We can only specify the template argument once")),
                 (None, Some(name)) => return Err(value.at.fault(format_args!("Argument '{name}' doesn't exist"))),
-                (None, None) => return Err(value.at.fault(format_args!("Too many template arguments: {}", parameters.len() + 1))),
+                (None, None) => {
+                    return Err(value.at.fault(format_args!("Too many template arguments: {}", parameters.len() + 1)));
+                }
             }
         }
-        match parameters.iter().zip(&arguments).find(|(parameter, argument)| argument.is_none() && parameter.default.is_none()) {
-            Some((missing, _)) => Err(at.fault(format_args!("value not specified for template argument '{}'", missing.name))),
+        match parameters
+            .iter()
+            .zip(&arguments)
+            .find(|(parameter, argument)| argument.is_none() && parameter.default.is_none())
+        {
+            Some((missing, _)) => {
+                Err(at.fault(format_args!("value not specified for template argument '{}'", missing.name)))
+            }
             None => Ok(Reference { at, index, arguments }),
         }
     }

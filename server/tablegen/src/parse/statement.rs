@@ -130,8 +130,12 @@ impl Parser<'_> {
             let (at, parent) = (self.at(), self.name()?);
             let is_class = !multiclasses.is_empty() && self.class_indices.contains_key(&parent);
             match self.multiclass_indices.get(&parent).filter(|_| !is_class) {
-                Some(&index) => multiclasses.push(self.arguments(at, index, |parser| &parser.multiclasses[index].parameters)?),
-                None if multiclasses.is_empty() => return Err(at.fault(format_args!("Couldn't find multiclass '{parent}'"))),
+                Some(&index) => {
+                    multiclasses.push(self.arguments(at, index, |parser| &parser.multiclasses[index].parameters)?)
+                }
+                None if multiclasses.is_empty() => {
+                    return Err(at.fault(format_args!("Couldn't find multiclass '{parent}'")));
+                }
                 None => additions.push(Member::Inherit(self.class_reference(at, &parent)?)),
             }
             if !self.eat(b',') {
@@ -165,7 +169,11 @@ impl Parser<'_> {
 
     fn defvar(&mut self) -> Fallible<Statement> {
         let (at, name, value) = (self.at(), self.name()?, self.initializer()?);
-        Ok(if self.scopes.is_empty() { Statement::Global { name, value } } else { Statement::Variable(self.declare(name, at)?, value) })
+        Ok(if self.scopes.is_empty() {
+            Statement::Global { name, value }
+        } else {
+            Statement::Variable(self.declare(name, at)?, value)
+        })
     }
 
     fn foreach(&mut self) -> Fallible<Statement> {

@@ -144,13 +144,11 @@ impl<'p> OpPrinter<'p> {
         }
         let is_property =
             |(name, _): &&(Name, Attr)| op.def().map_or(*name == PROPERTIES, |def| def.is_inherent(*name));
-        let declared = op.def().map_or(&[][..], |def| &def.attributes);
-        let unset = declared.iter().filter(|own| own.is_property && op.attr(&own.name).is_none());
-        let unset: Vec<_> = unset.filter_map(|own| Some((own.name, own.unset_form()?))).collect();
+        let implied = implied_properties(op);
         let mark = self.alias_mark();
-        if !unset.is_empty() {
+        if !implied.is_empty() {
             self.text(" <");
-            self.dictionary(&op.attrs().iter().filter(is_property).cloned().chain(unset).collect::<Attrs>());
+            self.dictionary(&op.attrs().iter().filter(is_property).cloned().chain(implied).collect::<Attrs>());
             self.text(">");
         } else if op.attrs().iter().any(|entry| is_property(&entry)) {
             self.text(" <");
@@ -297,6 +295,18 @@ impl<'p> OpPrinter<'p> {
         let unknown = || self.options.debug_info.then(|| Attr::location(Location::Unknown));
         location.filter(|_| self.options.debug_info || self.keeps_locations).cloned().or_else(unknown)
     }
+}
+
+/// The properties that the generic form shows otherwise than they are stored, or although they are not.
+fn implied_properties(op: Op<'_>) -> Vec<(Name, Attr)> {
+    let Some(def) = op.def() else { return Vec::new() };
+    let native = def.attributes.iter().filter(|own| own.is_property);
+    let mut implied: Vec<_> =
+        native.filter_map(|own| Some((own.name, own.generic_form(op.attr(&own.name))?))).collect();
+    if def.operand_segments == ods::Segments::Sized && op.attr(ods::OPERAND_SEGMENT_SIZES).is_none() {
+        implied.push((ods::OPERAND_SEGMENT_SIZES.into(), Attr::int_array(32, def.operands.iter().map(|_| 0))));
+    }
+    implied
 }
 
 impl Deref for OpPrinter<'_> {

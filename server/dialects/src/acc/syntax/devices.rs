@@ -96,6 +96,12 @@ fn parse_clause(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>, layout: &Lay
     if !layout.keyword_only.map_or(Ok(true), |argument| parse_keyword_only(parser, parsed, argument))? {
         return Ok(());
     }
+    // Waits and gangs store their devices without operands even if there are none.
+    if let Some(argument) =
+        layout.keyword_only.filter(|&argument| layout.segments.is_some() && parsed.attr(argument).is_none())
+    {
+        parsed.set_attr(argument, Attr::array([]));
+    }
     let (mut sizes, mut numbered, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
     let devices = Delimiter::None.collect(parser, |parser| {
         if layout.segments.is_none() {

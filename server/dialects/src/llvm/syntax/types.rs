@@ -1,5 +1,6 @@
 //! LLVM's types. Inside one another they drop the `!llvm.` prefix.
 
+use crate::llvm::types::is_compatible;
 use crate::syntax::prelude::*;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -30,7 +31,11 @@ fn parse_nested(parser: &mut Parser<'_>) -> Parse<Attr> {
 }
 
 fn print_nested(printer: &mut Printer, ty: &Attr) {
-    match ty.as_type().filter(|ty| ty.as_dialect().is_some_and(|own| own.dialect() == "llvm")) {
+    let is_short = |own: &Parametric| {
+        let leads_back = own.param("name").is_some_and(|name| printer.open_names.contains(name));
+        own.dialect() == "llvm" && own.name() != "llvm.ppc_fp128" && !leads_back
+    };
+    match ty.as_type().filter(|&ty| ty.as_dialect().is_some_and(is_short) && is_compatible(ty)) {
         Some(ty) => printer.type_without_dialect(ty),
         None => printer.attr(ty),
     }
@@ -86,7 +91,12 @@ fn print_struct(printer: &mut Printer, ty: &Parametric) {
     printer.text(if ty.param("name").is_some() && (body.is_some() || is_opaque) { ", " } else { "" });
     printer.text(if is_opaque { "opaque" } else { "" });
     if let Some(body) = body {
+        // Only what LLVM can represent drops its prefix, and a reference back to this struct is as good as it is.
+        let outer = printer.open_names.len();
+        let is_foreign = !body.iter().filter_map(Attr::as_type).all(is_compatible);
+        printer.open_names.extend(ty.param("name").filter(|_| is_foreign).cloned());
         printer.delimited(if ty.param("packed").is_some() { "packed (" } else { "(" }, body, ")", print_nested);
+        printer.open_names.truncate(outer);
     }
     printer.text(">");
 }

@@ -223,7 +223,7 @@ fn parse_map_flags(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse 
 fn print_map_flags(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     let mut rest = arguments.attr(0).and_then(Attr::as_enum).unwrap_or(0) as u64;
     if rest == 0 {
-        return printer.text("exit_release_or_enter_alloc");
+        return printer.text("none");
     }
     let words = MAP_WORDS.into_iter().filter(|(_, flags)| {
         let flags = map_flags(flags);

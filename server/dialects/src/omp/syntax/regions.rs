@@ -79,7 +79,7 @@ fn parse_clause(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>, stem: &str, 
     let attrs = [
         (byref, Attr::int_array(1, flags)),
         (symbols, Attr::array(names)),
-        (maps.filter(|_| indices.iter().any(|&index| index != -1)), Attr::int_array(64, indices)),
+        (maps, Attr::int_array(64, indices)),
         (barrier.filter(|_| parser.eat_keyword("private_barrier")), Attr::unit()),
     ];
     attrs

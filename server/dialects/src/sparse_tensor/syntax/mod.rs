@@ -104,17 +104,17 @@ fn used_levels(op: Op<'_>) -> i64 {
     op.attr(USED_LEVELS).and_then(Attr::as_i64).unwrap_or(0)
 }
 
-/// Writes ` at(…) iter_args(…)`, whose names start at these positions among the arguments of the first region.
-fn print_header(printer: &mut OpPrinter<'_>, op: Op<'_>, coordinates: usize, carried: usize) {
+/// Writes ` at(…) iter_args(…)`, whose names are arguments of the first region: the carried values come first.
+fn print_header(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     let arguments = op.regions().take(1).flat_map(entry_arguments);
     let space = op.operand_types().next().and_then(Type::as_dialect);
     let levels = space.and_then(|space| space.int_param("hiLvl")?.checked_sub(space.int_param("loLvl")?)).unwrap_or(0);
     if used_levels(op) != 0 {
         printer.text(" at(");
-        print_defined(printer, levels as usize, used_levels(op), arguments.clone().skip(coordinates));
+        print_defined(printer, levels as usize, used_levels(op), arguments.clone().skip(op.results().len()));
         printer.text(")");
     }
-    printer.assignments(" iter_args", arguments.skip(carried), ods::operand_group(op, 1));
+    printer.assignments(" iter_args", arguments, ods::operand_group(op, 1));
 }
 
 fn parse_iterate(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
@@ -133,7 +133,7 @@ fn parse_iterate(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 fn print_iterate(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     printer.values_in(" ", entry_arguments(op.region(0)).last(), "");
     printer.value_after(" in ", op.operand(0));
-    print_header(printer, op, op.results().len(), 0);
+    print_header(printer, op);
     printer.types_in(" : ", [op.operand(0).ty()], " ");
     printer.optional_arrow_type_list(op.result_types());
     printer.region_after(" ", op.region(0), body_style(!op.results().is_empty()));
@@ -149,7 +149,7 @@ fn parse_coiterate(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
         let own = named
             .into_iter()
             .map(|(space, name)| Argument { ty: iterators.get(space).copied().unwrap_or_else(Type::unknown), ..name });
-        parser.body_into(state, &[coordinates.clone(), carried.clone(), own.collect()].concat(), YIELD)?;
+        parser.body_into(state, &[carried.clone(), coordinates.clone(), own.collect()].concat(), YIELD)?;
         cases.push(set);
     }
     state.attrs.set("cases", Attr::array(cases));
@@ -159,7 +159,7 @@ fn parse_coiterate(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 fn print_coiterate(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     let (spaces, coordinates) = (ods::operand_group(op, 0), used_levels(op).count_ones() as usize);
     printer.values_in(" (", spaces.clone(), ")");
-    print_header(printer, op, 0, coordinates);
+    print_header(printer, op);
     printer.types_in(" : (", spaces.clone().types(), ")");
     printer.optional_arrow_type_list(op.result_types());
     for (region, set) in op.regions().zip(integers(op.attr("cases"))) {

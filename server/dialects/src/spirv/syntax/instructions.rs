@@ -1,6 +1,6 @@
 //! Memory accesses, composites and arithmetic.
 
-use super::{case_keyword, parse_decorations, parse_enum_string, parse_pointer_type, print_decorations, spelling};
+use super::{case_keyword, parse_decorations, parse_enum_string, parse_pointer_type, print_decorations};
 use crate::syntax::prelude::*;
 
 /// The attributes of an access: its flags, and its alignment.
@@ -65,14 +65,17 @@ fn print_pointer(printer: &mut OpPrinter<'_>, pointer: Value<'_>) -> Option<Type
     ty?.type_param("pointeeType")
 }
 
+fn is_aligned(flags: &str) -> bool {
+    flags.split('|').any(|flag| flag == "Aligned")
+}
+
 /// Reads `["Aligned", 4]` if it is next.
 fn parse_access(parser: &mut OpParser<'_>, state: &mut OpState, [flags, alignment]: Access) -> Parse {
     if !parser.eat("[") {
         return Ok(());
     }
     parse_enum_string(parser, state, flags)?;
-    if state.attrs.get(flags).and_then(enum_keyword).is_some_and(|flags| flags.split('|').any(|flag| flag == "Aligned"))
-    {
+    if state.attrs.get(flags).and_then(enum_keyword).is_some_and(|flags| is_aligned(&flags)) {
         parser.expect(",")?;
         state.attrs.set(alignment, parser.attr_of_type(Type::int(32))?);
     }
@@ -80,9 +83,11 @@ fn parse_access(parser: &mut OpParser<'_>, state: &mut OpState, [flags, alignmen
 }
 
 fn print_access(printer: &mut OpPrinter<'_>, op: Op<'_>, [flags, alignment]: Access) {
-    if op.attr(flags).is_some() {
-        let alignment = op.attr(alignment).and_then(Attr::as_i64).map(|alignment| format!(", {alignment}"));
-        write!(printer, " [\"{}\"{}]", spelling(op, flags), alignment.unwrap_or_default());
+    // The source of a copy shows the target's access where it has none of its own.
+    if let Some(flags) = op.attr(flags).or(op.attr(ACCESS[0])).and_then(enum_keyword) {
+        let alignment = op.attr(alignment).or(op.attr(ACCESS[1])).filter(|_| is_aligned(&flags));
+        let alignment = alignment.and_then(Attr::as_i64).map(|alignment| format!(", {alignment}"));
+        write!(printer, " [\"{flags}\"{}]", alignment.unwrap_or_default());
     }
 }
 
