@@ -3,10 +3,11 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
-use ide::{Registry, Severity};
+use ide::{Severity, Unit};
 
 use crate::{
     COULD_NOT_RUN, FOUND,
+    definitions::{Definitions, Flags},
     input::{self, Input},
     report::{self, Format},
 };
@@ -19,6 +20,8 @@ pub struct Arguments {
     /// How to write diagnostics
     #[arg(long, value_enum, default_value = "full")]
     format: Format,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 struct Checked {
@@ -28,9 +31,9 @@ struct Checked {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let inputs = Input::find(&arguments.paths)?;
+    let (inputs, definitions) = (Input::find(&arguments.paths)?, Definitions::new(&arguments.flags)?);
     let (mut files, mut errors, mut warnings) = (0, 0, 0);
-    for outcome in input::for_each(&inputs, |input| check(input, arguments.format)) {
+    for outcome in input::for_each(&inputs, |input| check(&definitions, input, arguments.format, inputs.len() == 1)) {
         match outcome {
             Ok(checked) => {
                 anstream::stdout().write_all(checked.report.as_bytes())?;
@@ -46,10 +49,17 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     Ok(if files < inputs.len() { COULD_NOT_RUN } else { FOUND * u8::from(errors > 0) })
 }
 
-fn check(input: &Input, format: Format) -> Result<Checked> {
-    let text = input.read()?;
-    let mut diagnostics =
-        ide::map_units(&text, Registry::builtin(), |unit| [unit.shown_errors(), unit.warnings()].concat()).concat();
+fn check(definitions: &Definitions, input: &Input, format: Format, is_only_input: bool) -> Result<Checked> {
+    let (text, project) = (input.read()?, definitions.project(input)?);
+    let diagnose = |unit: Unit<'_>| {
+        let (warnings, dialects) = rayon::join(|| unit.warnings(), || unit.dialects());
+        ([unit.shown_errors(), warnings].concat(), dialects)
+    };
+    let diagnostics = definitions.read(&project, |registry| {
+        let (diagnostics, dialects): (Vec<_>, Vec<_>) = ide::map_units(&text, registry, is_only_input, diagnose).into_iter().unzip();
+        (diagnostics.concat(), dialects.into_iter().flatten().collect())
+    });
+    let mut diagnostics = project.levels().apply(diagnostics);
     diagnostics.retain(|diagnostic| diagnostic.severity <= Severity::Warning);
     diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();

@@ -6,6 +6,7 @@ use anyhow::Result;
 use ide::Document;
 
 use crate::{
+    definitions::{Definitions, Flags},
     input::Input,
     rewrite_files::{self, Mode},
 };
@@ -18,6 +19,8 @@ pub struct Arguments {
     /// Change nothing: print a diff, and exit with 1 if there is one
     #[arg(long)]
     diff: bool,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 /// One round nearly always does all; the next confirms it.
@@ -25,5 +28,5 @@ const ROUNDS: usize = 8;
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let mode = if arguments.diff { Mode::Diff } else { Mode::Write };
-    rewrite_files::run(&Input::find(&arguments.paths)?, mode, ROUNDS, Document::fix_all)
+    rewrite_files::run(&Definitions::new(&arguments.flags)?, &Input::find(&arguments.paths)?, mode, ROUNDS, Document::fix_all)
 }

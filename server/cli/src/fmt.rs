@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::{
+    definitions::{Definitions, Flags},
     input::Input,
     rewrite_files::{self, Mode},
 };
@@ -17,11 +18,13 @@ pub struct Arguments {
     /// Change nothing: print a diff, and exit with 1 if there is one
     #[arg(long)]
     check: bool,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let mode = if arguments.check { Mode::Diff } else { Mode::Write };
-    rewrite_files::run(&Input::find(&arguments.paths)?, mode, 1, |document| {
+    rewrite_files::run(&Definitions::new(&arguments.flags)?, &Input::find(&arguments.paths)?, mode, 1, |document| {
         ide::format(&document.flat_text(), 0..document.text().len_bytes())
     })
 }

@@ -1,6 +1,7 @@
 //! A language server, checker and optimizer for MLIR that needs no LLVM.
 
 mod check;
+mod definitions;
 mod fix;
 mod fmt;
 mod input;
@@ -39,6 +40,8 @@ enum Command {
     Fmt(fmt::Arguments),
     /// Read, verify, transform and print MLIR, with the flags of mlir-opt
     Opt(opt::Arguments),
+    /// List the dialects of a project, where each comes from, and why any failed to load
+    Dialects(definitions::Arguments),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
 
 fn run() -> anyhow::Result<u8> {
     ide::initialize();
+    projects::document_builtin_ops();
     let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());
     match Arguments::parse_from(arguments).command {
         None | Some(Command::Lsp(_)) => match lsp::serve(io::stdin(), io::stdout())? {
@@ -85,6 +89,7 @@ fn run() -> anyhow::Result<u8> {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Fix(arguments)) => fix::run(&arguments),
         Some(Command::Fmt(arguments)) => fmt::run(&arguments),
+        Some(Command::Dialects(arguments)) => definitions::list(&arguments),
         Some(Command::Opt(arguments)) => opt::run(&arguments, &passes),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

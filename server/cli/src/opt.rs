@@ -5,11 +5,12 @@ use std::{ffi::OsString, io::Write, ops::Range, path::PathBuf};
 use anyhow::{Context, Result, bail};
 use asm::{Environment, PrintOptions};
 use clap::CommandFactory;
-use ide::{Analysis, Diagnostic, Registry, Severity};
+use ide::{Analysis, Diagnostic, Severity};
 use rewrite::{Pass, Pipeline};
 
 use crate::{
     FOUND,
+    definitions::{Definitions, Flags},
     input::Input,
     report::{self, Format},
 };
@@ -43,6 +44,8 @@ pub struct Arguments {
     /// Print locations
     #[arg(long)]
     mlir_print_debuginfo: bool,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 /// Separates the flags that name passes from the rest, and gives a long flag with one dash its second.
@@ -73,9 +76,11 @@ pub fn run(arguments: &Arguments, passes: &[String]) -> Result<u8> {
     let (name, text) = (input.name(), input.read()?);
     let sections =
         if arguments.split_input_file { syntax::units(&text) } else { std::iter::once(0..text.len()).collect() };
+    let definitions = Definitions::new(&arguments.flags)?;
+    let project = definitions.project(&input)?;
     let (mut outputs, mut complaints) = (Vec::new(), Vec::new());
     for section in sections {
-        let job = Section { arguments, name: &name, text: &text, span: section };
+        let job = Section { arguments, definitions: &definitions, project: &project, name: &name, text: &text, span: section };
         outputs.push(job.run(&pipeline, &mut complaints)?);
     }
     anstream::stderr()
@@ -112,6 +117,8 @@ fn pipeline(arguments: &Arguments, passes: &[String]) -> Result<Pipeline> {
 /// A part of the input that is read on its own.
 struct Section<'a> {
     arguments: &'a Arguments,
+    definitions: &'a Definitions,
+    project: &'a projects::Project,
     name: &'a str,
     text: &'a str,
     span: Range<usize>,
@@ -121,8 +128,14 @@ impl Section<'_> {
     /// The printed result, which is empty if the section has an error.
     fn run(&self, pipeline: &Pipeline, complaints: &mut Vec<Diagnostic>) -> Result<String> {
         let Section { arguments, text, span, .. } = self;
-        let environment = Environment::new(Registry::builtin(), arguments.allow_unregistered_dialect);
-        let analysis = Analysis::read(&text[span.clone()], environment);
+        let read = |registry, allow_unregistered| Analysis::read(&text[span.clone()], Environment::new(registry, allow_unregistered));
+        let analysis = self.definitions.read(self.project, |registry| {
+            let analysis = read(registry, arguments.allow_unregistered_dialect);
+            // Only a lenient reading tells which dialects the refused ops and types are of.
+            let lenient = analysis.has_errors().then(|| read(registry, true));
+            let dialects = lenient.as_ref().unwrap_or(&analysis).view(0, &text[span.clone()]).dialects();
+            (analysis, dialects)
+        });
         let unit = analysis.view(span.start, &text[span.clone()]);
         let errors = unit.errors();
         let is_valid = errors.is_empty();

@@ -50,8 +50,16 @@ pub fn render(format: Format, name: &str, text: &str, diagnostics: &[Diagnostic]
 
 /// Says on standard error why a command, or its work on one file, could not run.
 pub fn failure(error: &anyhow::Error) {
-    let title = Group::with_title(Level::ERROR.primary_title(format!("{error:#}")));
-    _ = std::io::Write::write_all(&mut anstream::stderr(), (Renderer::styled().render(&[title]) + "\n").as_bytes());
+    say(Level::ERROR, &format!("{error:#}"));
+}
+
+pub fn warning(message: &str) {
+    say(Level::WARNING, message);
+}
+
+fn say(level: Level<'_>, message: &str) {
+    let rendered = Renderer::styled().render(&[Group::with_title(level.primary_title(message))]) + "\n";
+    _ = std::io::Write::write_all(&mut anstream::stderr(), rendered.as_bytes());
 }
 
 impl<'a> Source<'a> {

@@ -3,10 +3,11 @@
 use std::{fs, io::Write, path::Path};
 
 use anyhow::{Context, Result, bail};
-use ide::{Document, Registry, TextEdit};
+use ide::{Document, TextEdit};
 
 use crate::{
     COULD_NOT_RUN, FOUND,
+    definitions::Definitions,
     input::{self, Input},
     report,
 };
@@ -20,9 +21,9 @@ pub enum Mode {
 }
 
 /// Applies `edit` until it finds nothing more, at most `rounds` times. Standard input goes to standard output.
-pub fn run(inputs: &[Input], mode: Mode, rounds: usize, edit: fn(&Document) -> Vec<TextEdit>) -> Result<u8> {
+pub fn run(definitions: &Definitions, inputs: &[Input], mode: Mode, rounds: usize, edit: fn(&Document) -> Vec<TextEdit>) -> Result<u8> {
     let mut status = 0;
-    for outcome in input::for_each(inputs, |input| rewrite(input, mode, rounds, edit)) {
+    for outcome in input::for_each(inputs, |input| rewrite(definitions, input, mode, rounds, edit)) {
         match outcome {
             Ok(output) => {
                 std::io::stdout().write_all(output.as_bytes())?;
@@ -38,9 +39,13 @@ pub fn run(inputs: &[Input], mode: Mode, rounds: usize, edit: fn(&Document) -> V
 }
 
 /// What is to be printed for one input.
-fn rewrite(input: &Input, mode: Mode, rounds: usize, edit: fn(&Document) -> Vec<TextEdit>) -> Result<String> {
+fn rewrite(definitions: &Definitions, input: &Input, mode: Mode, rounds: usize, edit: fn(&Document) -> Vec<TextEdit>) -> Result<String> {
     let (name, old) = (input.name(), input.read()?);
-    let mut document = Document::new(&old, Registry::builtin());
+    let mut document = definitions.read(&*definitions.project(input)?, |registry| {
+        let document = Document::new(&old, registry);
+        let dialects = document.dialects();
+        (document, dialects)
+    });
     let (mut new, errors) = (old.clone(), document.errors().len());
     for _ in 0..rounds {
         let edits = edit(&document);

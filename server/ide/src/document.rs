@@ -4,10 +4,10 @@ use std::{borrow::Cow, ops::Range};
 
 use ods::Registry;
 use rayon::prelude::*;
-use ropey::{Rope, RopeSlice};
+use ropey::Rope;
 
 use crate::{
-    Cancellation,
+    Cancellation, Levels,
     unit::{Analysis, Unit},
 };
 
@@ -15,6 +15,7 @@ use crate::{
 pub struct Document {
     text: Rope,
     registry: &'static Registry,
+    levels: Levels,
     /// Each unit's start and analysis. The units tile the text, and there is at least one.
     units: Vec<(usize, Analysis)>,
     /// Where the text was last edited.
@@ -32,7 +33,7 @@ impl Document {
         } else {
             rayon::join(|| Rope::from(text), || read_units(text, 0, registry))
         };
-        Document { text, registry, units, focus: 0, cancellation: Cancellation::default() }
+        Document { text, registry, levels: Levels::default(), units, focus: 0, cancellation: Cancellation::default() }
     }
 
     pub fn text(&self) -> &Rope {
@@ -46,6 +47,10 @@ impl Document {
 
     pub fn registry(&self) -> &'static Registry {
         self.registry
+    }
+
+    pub fn levels(&self) -> &Levels {
+        &self.levels
     }
 
     /// Where the text was last edited.
@@ -72,10 +77,13 @@ impl Document {
         (self.unit_index(range.start)..=self.unit_index(range.end)).map(|index| self.unit(index))
     }
 
-    /// Reads everything again with other definitions.
-    pub fn set_registry(&mut self, registry: &'static Registry) {
-        self.registry = registry;
-        self.units = read_units(&Cow::from(&self.text), 0, registry);
+    /// Takes new settings. Other definitions make it read everything again.
+    pub fn configure(&mut self, registry: &'static Registry, levels: Levels) {
+        self.levels = levels;
+        if !std::ptr::eq(self.registry, registry) {
+            self.registry = registry;
+            self.units = read_units(&Cow::from(&self.text), 0, registry);
+        }
     }
 
     /// Replaces the whole text. Only what differs is read again.
@@ -157,10 +165,16 @@ impl Document {
 }
 
 /// Visits the units of a text that will not be edited, in parallel, and collects the results in order.
-pub fn map_units<T: Send>(text: &str, registry: &'static Registry, visit: impl Fn(Unit<'_>) -> T + Sync) -> Vec<T> {
+///
+/// The last unit is not freed if `is_last_work` says that the process is about to end.
+pub fn map_units<T: Send>(text: &str, registry: &'static Registry, is_last_work: bool, visit: impl Fn(Unit<'_>) -> T + Sync) -> Vec<T> {
     in_parallel(text, |span| {
         let analysis = Analysis::read(&text[span.clone()], asm::Environment::new(registry, true));
-        visit(Unit::new(span.start, RopeSlice::from(&text[span]), &analysis, None))
+        let result = visit(analysis.view(span.start, &text[span.clone()]));
+        if is_last_work && span.end == text.len() {
+            std::mem::forget(analysis);
+        }
+        result
     })
 }
 

@@ -5,6 +5,7 @@ mod calls;
 mod cancellation;
 mod completion;
 mod diagnostics;
+mod dialects;
 mod document;
 mod dumps;
 mod edit;
@@ -38,7 +39,7 @@ pub use calls::Call;
 pub use cancellation::{Cancellation, Interrupted, catch};
 pub use completion::{Completion, CompletionKind, Completions};
 pub use diagnostics::{
-    Diagnostic, Expectation, MAX_DIAGNOSTICS, Related, SIMPLIFIABLE, Severity, UNUSED, cut, expectations,
+    Diagnostic, DiagnosticCode, Expectation, Levels, NO_DEFINITIONS, codes, MAX_DIAGNOSTICS, Related, SIMPLIFIABLE, Severity, UNUSED, cut, expectations,
     verify_expectations,
 };
 pub use document::{Document, map_units};
@@ -53,7 +54,7 @@ use label::shorten;
 pub use lenses::{Lens, LensKind};
 pub use links::Link;
 pub use navigation::Reference;
-pub use ods::Registry;
+pub use ods::{Position as TablegenPosition, Registry};
 pub use outline::{ItemKind, OutlineItem};
 pub use passes::PipelineChoice;
 pub use signature::{Signature, SignatureOperand};
@@ -65,7 +66,7 @@ pub use verification::verify_after_pass;
 
 /// Prepares the process: installs the dialects' code, and gives worker threads the stack that nesting needs.
 pub fn initialize() {
-    dialects::install();
+    ::dialects::install();
     // This fails only if it has been done before.
     _ = rayon::ThreadPoolBuilder::new().stack_size(ir::STACK_SIZE).build_global();
 }

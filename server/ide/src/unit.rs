@@ -45,6 +45,10 @@ impl Analysis {
         Analysis { program, verdicts, may_have_expectations: mentions_expectation(text), crash }
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.verdicts.failures().next().is_some() || !self.program.problems().is_empty()
+    }
+
     pub fn into_program(self) -> Program {
         self.program
     }

@@ -37,6 +37,8 @@ pub enum Fault {
     Definition(Key<ValueId>),
     /// Offsets into the parser's text.
     Span(Range<usize>),
+    /// Text where an op should start. MLIR reports it at the end of the token before.
+    Stray(Range<usize>),
 }
 
 /// Another place that explains a failure.

@@ -39,6 +39,11 @@ impl Peer {
         self.supports(|it| Some(it.diagnostic.is_some()))
     }
 
+    /// Whether the client can be told to ask for diagnostics again.
+    pub fn refreshes_diagnostics(&self) -> bool {
+        self.capabilities.workspace.as_ref().and_then(|it| it.diagnostic.as_ref()?.refresh_support) == Some(true)
+    }
+
     /// Whether the client lists a command under `experimental.commands`.
     pub fn has_command(&self, command: &str) -> bool {
         let commands = self.capabilities.experimental.as_ref().and_then(|it| it.get("commands")?.as_array());

@@ -12,8 +12,8 @@ pub(crate) struct File {
     pub version: i32,
     pub document: Document,
     pub encoding: Encoding,
-    /// Advice from an earlier version, shown until that of this version is ready, so that it does not flicker.
-    pub carried: Mutex<Vec<Diagnostic>>,
+    /// The warnings and hints of a large file. Those near an edit stay until new ones are ready, so they do not flicker.
+    pub advice: Mutex<Vec<Diagnostic>>,
     pub sent_tokens: Mutex<Sent>,
 }
 
@@ -25,9 +25,11 @@ pub(crate) enum Encoding {
     Utf16,
 }
 
+const CARRIED_ADVICE: usize = 32;
+
 impl File {
     pub fn new(uri: Url, version: i32, document: Document, encoding: Encoding) -> File {
-        File { uri, version, document, encoding, carried: Mutex::default(), sent_tokens: Mutex::default() }
+        File { uri, version, document, encoding, advice: Mutex::default(), sent_tokens: Mutex::default() }
     }
 
     /// A position past the end of its line or of the text means that end.
@@ -83,11 +85,13 @@ impl File {
 
     pub fn apply(&mut self, change: TextDocumentContentChangeEvent) {
         let Some(span) = change.range.map(|range| self.span(range)) else {
-            lock(&self.carried).clear();
+            lock(&self.advice).clear();
             return self.document.set_text(&change.text);
         };
-        let mut carried = lock(&self.carried);
+        let mut carried = lock(&self.advice);
         carried.retain(|advice| advice.range.end < span.start || span.end < advice.range.start);
+        carried.sort_by_key(|advice| advice.range.start.abs_diff(span.start));
+        carried.truncate(CARRIED_ADVICE);
         for advice in carried.iter_mut().filter(|advice| span.end < advice.range.start) {
             let shift = |offset: usize| offset + change.text.len() - span.len();
             advice.range = shift(advice.range.start)..shift(advice.range.end);

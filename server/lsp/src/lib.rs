@@ -1,6 +1,7 @@
 //! The MLIR language server. This is the only crate that knows the protocol.
 
 mod capabilities;
+mod definitions;
 mod features;
 mod file;
 mod publish;

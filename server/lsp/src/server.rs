@@ -13,6 +13,7 @@ use tower_lsp::{
 
 use crate::{
     capabilities::Peer,
+    definitions,
     features::{
         annotations, assistance,
         code_actions::{self, Ticket},
@@ -69,8 +70,25 @@ fn granted<T>(answer: Result<Option<std::result::Result<T, String>>>) -> Result<
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         self.0.set_peer(Peer::new(&params));
+        definitions::configure(&self.0, params.initialization_options.unwrap_or_default());
         let info = ServerInfo { name: "mlir-analyzer".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
         Ok(InitializeResult { capabilities: self.0.peer().server_capabilities(), server_info: Some(info) })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        definitions::watch(&self.0);
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        // Some clients send null, to say only that something changed.
+        if !params.settings.is_null() {
+            definitions::configure(&self.0, params.settings);
+        }
+    }
+
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        let paths: Vec<_> = params.changes.iter().filter_map(|change| change.uri.to_file_path().ok()).collect();
+        definitions::reload(&self.0, move |project| paths.iter().any(|path| path.starts_with(project.root()))).await;
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -79,7 +97,10 @@ impl LanguageServer for Server {
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
-        let document = Document::new(&text, Registry::builtin());
+        let project = self.0.definitions.project(&self.0, &uri);
+        let registry = project.as_ref().map_or(Registry::builtin(), |project| project.registry());
+        let mut document = Document::new(&text, registry);
+        document.configure(registry, project.map(|project| project.levels()).unwrap_or_default());
         let file = File::new(uri, version, document, self.0.peer().encoding);
         publish(&self.0, self.0.open(file));
     }

@@ -13,18 +13,20 @@ use tower_lsp::{
     lsp_types::{MessageType, Url},
 };
 
-use crate::{capabilities::Peer, file::File};
+use crate::{capabilities::Peer, definitions::Definitions, file::File};
 
 pub(crate) struct State {
     pub client: Client,
+    pub definitions: Definitions,
     peer: OnceLock<Peer>,
     files: Mutex<FxHashMap<Url, Arc<Open>>>,
-    /// The messages of the panics that the user has been told of.
+    /// The messages that the user has been shown.
     reported: Mutex<FxHashSet<String>>,
 }
 
 /// A file that the client has open.
 pub(crate) struct Open {
+    pub uri: Url,
     file: RwLock<File>,
     cancellation: Cancellation,
     /// Counts the changes, so that work can tell that it is outdated without waiting for the lock.
@@ -33,7 +35,7 @@ pub(crate) struct Open {
 
 impl State {
     pub fn new(client: Client) -> State {
-        State { client, peer: OnceLock::new(), files: Mutex::default(), reported: Mutex::default() }
+        State { client, definitions: Definitions::default(), peer: OnceLock::new(), files: Mutex::default(), reported: Mutex::default() }
     }
 
     /// What the client said of itself.
@@ -48,7 +50,7 @@ impl State {
     pub fn open(&self, file: File) -> Arc<Open> {
         let (uri, cancellation) = (file.uri.clone(), file.document.cancellation().clone());
         self.close(&uri);
-        let open = Arc::new(Open { file: RwLock::new(file), cancellation, revision: AtomicU64::new(0) });
+        let open = Arc::new(Open { uri: uri.clone(), file: RwLock::new(file), cancellation, revision: AtomicU64::new(0) });
         lock(&self.files).insert(uri, open.clone());
         open
     }
@@ -62,6 +64,10 @@ impl State {
 
     pub fn file(&self, uri: &Url) -> Option<Arc<Open>> {
         lock(&self.files).get(uri).cloned()
+    }
+
+    pub fn open_files(&self) -> Vec<Arc<Open>> {
+        lock(&self.files).values().cloned().collect()
     }
 
     /// The open files, in a stable order.
@@ -92,11 +98,16 @@ impl State {
     /// The error for a query that gave no answer. The user hears of each bug once.
     pub fn interrupted(&self, interrupted: Interrupted) -> Error {
         let Interrupted::Panicked(message) = interrupted else { return Error::content_modified() };
-        if lock(&self.reported).insert(message.clone()) {
-            let (client, text) = (self.client.clone(), format!("mlir-analyzer met a bug and goes on: {message}"));
-            tokio::spawn(async move { client.show_message(MessageType::ERROR, text).await });
-        }
+        self.tell_once(MessageType::ERROR, format!("mlir-analyzer met a bug and goes on: {message}"));
         Error { message: message.into(), ..Error::internal_error() }
+    }
+
+    /// Shows a message, unless it has been shown before.
+    pub fn tell_once(&self, kind: MessageType, message: String) {
+        if lock(&self.reported).insert(message.clone()) {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.show_message(kind, message).await });
+        }
     }
 }
 

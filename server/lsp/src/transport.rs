@@ -91,7 +91,11 @@ fn decode(mut body: Vec<u8>) -> Incoming {
             if let Some(id) = id {
                 request = request.id(id);
             }
-            if let Some(params) = params {
+            if let Some(mut params) = params {
+                // lsp-types 0.94 looks for this capability under a misspelled name.
+                if let Some(Value::Object(workspace)) = params.pointer_mut("/capabilities/workspace") {
+                    workspace.remove("diagnostics").map(|it| workspace.insert("diagnostic".into(), it));
+                }
                 request = request.params(params);
             }
             Incoming::Request(request.finish())

@@ -50,7 +50,9 @@ struct Entry<T> {
 /// What a catalog can hold.
 pub(crate) trait Definition: DeserializeOwned {
     /// Finishes a definition that comes from the built-in table.
-    fn decoded(&mut self);
+    fn decoded(&mut self) {}
+    /// Applies the overlay.
+    fn amend(&mut self);
 }
 
 const TRAIT_FLAGS: [(&str, Traits); 14] = [
@@ -121,10 +123,7 @@ impl DialectDef {
         for op in self.ops.defs_mut() {
             let known = builtin.and_then(|dialect| dialect.ops.get(&dialect.pool, &op.name));
             op.familiar = known.is_some_and(|known| have_same_parts(known, op));
-            overlay::amend_op(op);
         }
-        self.attrs.defs_mut().for_each(overlay::amend_parametric);
-        self.enums.defs_mut().for_each(overlay::amend_enum);
         Box::leak(Box::new(self))
     }
 
@@ -191,6 +190,9 @@ impl<T: Definition> Entry<T> {
         self.def.get_or_init(|| {
             let mut def: Box<T> = pool.decode(self.text);
             def.decoded();
+            if pool.has_overlay {
+                def.amend();
+            }
             def
         })
     }
@@ -199,18 +201,21 @@ impl<T: Definition> Entry<T> {
 impl Definition for OpDef {
     fn decoded(&mut self) {
         self.familiar = true;
+    }
+
+    fn amend(&mut self) {
         overlay::amend_op(self);
     }
 }
 
 impl Definition for ParametricDef {
-    fn decoded(&mut self) {
+    fn amend(&mut self) {
         overlay::amend_parametric(self);
     }
 }
 
 impl Definition for EnumDef {
-    fn decoded(&mut self) {
+    fn amend(&mut self) {
         overlay::amend_enum(self);
     }
 }

@@ -2,6 +2,7 @@
 
 mod class;
 mod dialect;
+mod documentation;
 mod flow;
 mod hooks;
 mod infer;
@@ -16,6 +17,8 @@ mod term;
 mod view;
 
 pub use dialect::DialectDef;
+pub use documentation::install_documentation;
+pub use tablegen::Position;
 pub use flow::{Edge, EdgeSource, SuccessorOperands, region_edges, region_exit_operands, successor_operands};
 pub use hooks::{Function, Hooks, InferFn};
 pub use infer::{Signature, Types, are_compatible_results, infer_result_types};

@@ -1,11 +1,6 @@
-//! Upstream changes that MLIR 22.1 lacks. They are applied last, to built-in and loaded definitions alike.
-
-use std::sync::atomic::{AtomicBool, Ordering};
+//! Upstream changes that MLIR 22.1 lacks. They are applied last, to the built-in definitions only.
 
 use crate::{EnumCase, EnumDef, OpDef, ParameterKind, ParametricDef, Trait};
-
-/// Setting this environment variable to anything turns the overlay off.
-pub const SWITCH: &str = "MLIR_ANALYZER_NO_OVERLAY";
 
 /// The unary kinds of `linalg.elementwise` that need an MLIR newer than 22.
 pub const NEW_UNARY_KINDS: [&str; 3] = ["sin", "cos", "tan"];
@@ -16,21 +11,9 @@ const ADDED_TRAITS: [(&str, &str); 3] = [
     ("tosa.reverse", "SameOperandsAndResultElementType"),
 ];
 
-static DISABLED: AtomicBool = AtomicBool::new(false);
-
-/// Leaves definitions exactly as in MLIR 22.1. It has no effect on those already in use.
-pub fn disable() {
-    DISABLED.store(true, Ordering::Relaxed);
-}
-
-pub fn is_enabled() -> bool {
-    static SWITCHED_OFF: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var_os(SWITCH).is_some());
-    !DISABLED.load(Ordering::Relaxed) && !*SWITCHED_OFF
-}
-
 pub(crate) fn amend_op(op: &mut OpDef) {
     for (name, added) in ADDED_TRAITS.into_iter().rev() {
-        if op.name == name && is_enabled() && !op.has_trait(added) {
+        if op.name == name && !op.has_trait(added) {
             op.traits.insert(0, Trait { name: added.to_owned(), ..Trait::default() });
         }
     }
@@ -47,7 +30,7 @@ pub(crate) fn amend_parametric(def: &mut ParametricDef) {
 /// The new kinds follow `erf` in the list of cases, and take unused values so that all others keep theirs.
 pub(crate) fn amend_enum(def: &mut EnumDef) {
     let is_amended = ["::linalg::UnaryFn", "::linalg::ElementwiseKind"].iter().any(|x| def.qualified_name.ends_with(x));
-    if !is_amended || !is_enabled() || def.case_value(NEW_UNARY_KINDS[0]).is_some() {
+    if !is_amended || def.case_value(NEW_UNARY_KINDS[0]).is_some() {
         return;
     }
     let at = def.cases.iter().position(|case| case.keyword == "erf").map_or(def.cases.len(), |erf| erf + 1);

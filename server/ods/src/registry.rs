@@ -21,21 +21,31 @@ pub trait Defined {
 #[derive(Clone, Copy)]
 enum Source {
     /// Table text, and where it is decoded to on first use.
-    Table(&'static str, &'static OnceLock<DialectDef>),
+    Table { text: &'static str, has_overlay: bool, decoded: &'static OnceLock<DialectDef> },
     Loaded(&'static DialectDef),
 }
 
 impl Registry {
-    /// The dialects of upstream MLIR.
+    /// The dialects of upstream MLIR, with the overlay.
     pub fn builtin() -> &'static Registry {
-        static DECODED: [OnceLock<DialectDef>; table::BUILTIN.len()] = [const { OnceLock::new() }; _];
-        static BUILTIN: LazyLock<Registry> = LazyLock::new(|| {
-            let sources = table::BUILTIN.iter().zip(&DECODED);
-            Registry {
-                dialects: Arc::new(sources.map(|(&(name, text), at)| (name, Source::Table(text, at))).collect()),
-            }
-        });
+        static BUILTIN: LazyLock<Registry> = LazyLock::new(|| Registry::from_table(true));
         &BUILTIN
+    }
+
+    /// The dialects of upstream MLIR, exactly as in 22.1.
+    pub fn exact() -> &'static Registry {
+        static EXACT: LazyLock<Registry> = LazyLock::new(|| Registry::from_table(false));
+        &EXACT
+    }
+
+    fn from_table(has_overlay: bool) -> Registry {
+        let source = |text| Source::Table { text, has_overlay, decoded: Box::leak(Box::default()) };
+        Registry { dialects: Arc::new(table::BUILTIN.iter().map(|&(name, text)| (name, source(text))).collect()) }
+    }
+
+    /// The dialect of this name, unless it is built in.
+    pub fn loaded_dialect(&self, name: &str) -> Option<&'static DialectDef> {
+        if let Source::Loaded(dialect) = self.dialects.get(name)? { Some(dialect) } else { None }
     }
 
     /// These dialects and some more, which replace those of the same name.
@@ -52,7 +62,7 @@ impl Registry {
 
     pub fn dialect(&self, name: &str) -> Option<&'static DialectDef> {
         Some(match *self.dialects.get(name)? {
-            Source::Table(text, decoded) => decoded.get_or_init(|| table::decode(text)),
+            Source::Table { text, has_overlay, decoded } => decoded.get_or_init(|| table::decode(text, has_overlay)),
             Source::Loaded(dialect) => dialect,
         })
     }

@@ -34,7 +34,11 @@ const SHORTEST_SHARED: usize = 48;
 
 /// The shared pieces of one dialect.
 #[derive(Default)]
-pub(crate) struct Pool(FxHashMap<&'static str, &'static str>);
+pub(crate) struct Pool {
+    shared: FxHashMap<&'static str, &'static str>,
+    /// Whether what is decoded gets the overlay.
+    pub has_overlay: bool,
+}
 
 /// The names of the dialects that the table has a file for.
 pub fn dialect_names() -> impl Iterator<Item = &'static str> {
@@ -59,7 +63,7 @@ pub fn encode(dialect: &DialectDef) -> String {
     text
 }
 
-pub(crate) fn decode(text: &'static str) -> DialectDef {
+pub(crate) fn decode(text: &'static str, has_overlay: bool) -> DialectDef {
     let mut dialect = DialectDef::default();
     for (kind, key, json) in text.lines().filter_map(|line| line.splitn(3, ' ').collect_tuple()) {
         match kind {
@@ -68,9 +72,10 @@ pub(crate) fn decode(text: &'static str) -> DialectDef {
             "type" => dialect.types.add_encoded(key, json),
             "attr" => dialect.attrs.add_encoded(key, json),
             "enum" => dialect.enums.add_encoded(key, json),
-            _ => dialect.pool.0.extend([(key, json)]),
+            _ => dialect.pool.shared.extend([(key, json)]),
         }
     }
+    dialect.pool.has_overlay = has_overlay;
     dialect
 }
 
@@ -85,7 +90,7 @@ impl Pool {
         let mut pieces = text.split(REFERENCE);
         json.extend(pieces.next());
         for (key, rest) in pieces.map(|piece| piece.split_at(KEY_LENGTH)) {
-            self.expand(self.0[key], json);
+            self.expand(self.shared[key], json);
             json.push_str(rest);
         }
     }

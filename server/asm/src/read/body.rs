@@ -98,7 +98,7 @@ impl OpParser<'_> {
         self.blocks(root, Closer::Limit);
         let lacks_brace = !header.closed || self.last_end() > self.limit;
         if lacks_brace && !self.item.pending.unpaired_brace {
-            self.unpaired(open, "expected '}' to close this region");
+            self.unclosed(open);
         }
     }
 }

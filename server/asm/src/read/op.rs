@@ -18,7 +18,7 @@ use crate::TypeList;
 /// The attribute in which an op without a definition keeps its `<{…}>`.
 pub const PROPERTIES: &str = "<properties>";
 
-pub(super) const NO_OP_NAME: &str = "expected operation name in quotes";
+const NO_OP_NAME: &str = "expected operation name in quotes";
 
 /// Each name before the `=`, and how many results it stands for.
 pub(super) type ResultNames = SmallVec<[(Operand, u32); 1]>;
@@ -118,7 +118,7 @@ impl OpParser<'_> {
         let start = self.offset();
         let Some(spelled) = self.optional_keyword() else {
             let failure =
-                if start == self.op.start { self.unexpected(NO_OP_NAME) } else { self.wrong_token(NO_OP_NAME) };
+                if start == self.op.start { self.stray() } else { self.wrong_token(NO_OP_NAME) };
             return Err(failure.into());
         };
         let span = start..self.last_end();
@@ -138,6 +138,12 @@ impl OpParser<'_> {
         self.set_custom_op(outer);
         parsed?;
         Ok(state)
+    }
+
+    /// The failure for a next token that starts no op.
+    pub(super) fn stray(&self) -> Failure {
+        let failure = self.unexpected(NO_OP_NAME);
+        if failure.message == NO_OP_NAME { failure.at(ir::Fault::Stray(self.token_span())) } else { failure }
     }
 
     /// The op that a bare name means here.

@@ -124,7 +124,7 @@ impl OpParser<'_> {
         let alias = |value| Directive::Alias(name.into(), Alias { offset: start, value });
         let read = match sigil {
             b'{' => self.file_metadata().map(Directive::Metadata),
-            b'^' => Err(self.unexpected(super::op::NO_OP_NAME)),
+            b'^' => Err(self.stray()),
             _ => self.alias_definition().map(Some).map(alias),
         };
         read.unwrap_or_else(|failure| {

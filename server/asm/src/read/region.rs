@@ -129,7 +129,7 @@ impl OpParser<'_> {
         if stop == Stop::Brace {
             self.eat("}");
         } else {
-            self.unpaired(open, "expected '}' to close this region");
+            self.unclosed(open);
         }
         sound && stop == Stop::Brace
     }
@@ -185,15 +185,19 @@ impl OpParser<'_> {
             match (next == b'}', closes) {
                 (false, _) => return None,
                 (true, true) => return Some(Stop::Brace),
-                (true, false) => self.unpaired(at, "expected operation name in quotes, but this '}' closes nothing"),
+                (true, false) => self.unpaired(at, self.stray()),
             }
             self.eat("}");
         }
     }
 
-    pub(super) fn unpaired(&mut self, brace: usize, message: &str) {
+    pub(super) fn unclosed(&mut self, open: usize) {
+        self.unpaired(open, Failure::new(Code::Syntax, "expected '}' to close this region"));
+    }
+
+    fn unpaired(&mut self, brace: usize, failure: Failure) {
         self.item.pending.unpaired_brace = true;
-        self.report(brace, brace..brace + 1, Failure::new(Code::Syntax, message));
+        self.report(brace, brace..brace + 1, failure);
     }
 
     pub(super) fn add_argument(&mut self, block: BlockId, argument: &Argument) {

@@ -10,6 +10,8 @@ use crate::{Document, Unit};
 pub const SIMPLIFIABLE: &str = "simplifiable";
 /// The code of the hint on an op without effects whose results are not used.
 pub const UNUSED: &str = "unused";
+/// The code of the notice on the first op of a dialect that has no definitions.
+pub const NO_DEFINITIONS: &str = "no-definitions";
 
 /// With no more ops than this, advice is ready as soon as errors are.
 const SMALL_DOCUMENT_OPS: usize = 1000;
@@ -35,8 +37,8 @@ impl Document {
         }
         hints.sort_by_key(|hint| hint.range.start.abs_diff(self.focus()));
         hints.truncate(MAX_HINTS);
-        advice.append(&mut hints);
-        advice
+        advice.extend(hints.into_iter().chain(self.missing_definitions()));
+        self.levels().apply(advice)
     }
 
     fn ops_near_focus(&self) -> Vec<(Unit<'_>, Vec<Op<'_>>)> {

@@ -29,12 +29,7 @@ const MAX_MESSAGE_BYTES: usize = 1 << 12;
 /// All errors of a unit, in source order.
 pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
     let module = unit.module();
-    let read = unit.program.problems().into_iter().map(|problem| Error {
-        span: visible(unit, problem.span),
-        op: problem.failure.op.map(|op| module.get(op)),
-        failure: Cow::Owned(problem.failure),
-        related: problem.related.map(|(span, message)| (span, message.into())).into_iter().collect(),
-    });
+    let read = unit.program.problems().into_iter().map(|problem| place(unit, problem));
     let verified = unit.analysis.verdicts.failures().filter(|(_, failure)| !failure.already_reported);
     let crashed = unit.analysis.crash.iter().map(|message| {
         let failure = Failure::new(Code::Internal, format_args!("mlir-analyzer failed to read this text: {message}"));
@@ -77,6 +72,28 @@ impl Error<'_> {
     }
 }
 
+fn place(unit: Unit<'_>, problem: asm::Problem) -> Error<'_> {
+    let mut span = visible(unit, problem.span);
+    let mut related: Vec<_> = problem.related.map(|(span, message)| (span, message.into())).into_iter().collect();
+    if let Fault::Stray(_) = problem.failure.fault
+        && let Some(end) = end_of_earlier_line(unit, span.start)
+    {
+        related.push((std::mem::replace(&mut span, visible(unit, end - 1..end)), "no op can start with this".into()));
+    }
+    Error { span, op: problem.failure.op.map(|op| unit.module().get(op)), failure: Cow::Owned(problem.failure), related }
+}
+
+/// The end of the last token before `offset`, if that is on another line.
+fn end_of_earlier_line(unit: Unit<'_>, offset: usize) -> Option<usize> {
+    let starts_line = unit.text.bytes_at(offset).reversed().find(|byte| !matches!(byte, b' ' | b'\t')) == Some(b'\n');
+    let own = starts_line.then(|| unit.line_span(offset));
+    std::iter::successors(own, |line| Some(unit.line_span(line.start.checked_sub(1)?))).skip(1).find_map(|line| {
+        let text = unit.slice(line.clone());
+        let code = text[..syntax::comments(&text).next().map_or(text.len(), |comment| comment.start)].trim_ascii_end();
+        (!code.trim_start_matches('\u{feff}').is_empty()).then(|| line.start + code.len())
+    })
+}
+
 fn locate<'a>(unit: Unit<'a>, verified: Op<'a>, failure: &'a Failure) -> Error<'a> {
     let op_of = |key: Option<_>| key.and_then(|key| live_op(unit, key)).unwrap_or(verified);
     let op = op_of(failure.op);
@@ -110,7 +127,7 @@ fn name_span(unit: Unit<'_>, op: Op<'_>) -> Range<usize> {
 
 fn fault_span(unit: Unit<'_>, op: Op<'_>, fault: &Fault) -> Option<Range<usize>> {
     match fault {
-        Fault::Op | Fault::Span(_) => None,
+        Fault::Op | Fault::Span(_) | Fault::Stray(_) => None,
         Fault::Operand(index) => unit.program.operand_span(op, *index),
         Fault::Successor(index) => unit.program.successor_spans(op).nth(*index).map(|(span, _)| span),
         Fault::Definition(value) => {

@@ -1,12 +1,15 @@
 //! What a user is told about a text.
 
 mod advice;
+mod codes;
 mod errors;
 mod expectations;
+mod versions;
 
 use std::ops::Range;
 
-pub use self::advice::{SIMPLIFIABLE, UNUSED};
+pub use self::advice::{NO_DEFINITIONS, SIMPLIFIABLE, UNUSED};
+pub use self::codes::{DiagnosticCode, Levels, codes};
 pub(crate) use self::errors::{Error, errors, find_tokens};
 pub use self::expectations::{Expectation, expectations, verify_expectations};
 use crate::{Document, Unit};
@@ -50,14 +53,16 @@ impl Diagnostic {
 impl Document {
     /// All errors, in source order.
     pub fn errors(&self) -> Vec<Diagnostic> {
-        cut(self.units().flat_map(Unit::shown_errors).collect())
+        cut(self.levels().apply(self.units().flat_map(Unit::shown_errors).collect()))
     }
 }
 
 impl Unit<'_> {
     /// All errors in source order, whether or not a comment announces them.
     pub fn errors(self) -> Vec<Diagnostic> {
-        errors(self).into_iter().map(|error| error.diagnostic(self)).collect()
+        let mut errors = errors(self);
+        versions::remark_on_other_version(self, &mut errors);
+        errors.into_iter().map(|error| error.diagnostic(self)).collect()
     }
 
     /// All errors in source order. One that an `expected-error` comment announces is only a hint.

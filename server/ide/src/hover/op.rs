@@ -19,7 +19,7 @@ pub(super) fn hover(unit: Unit<'_>, offset: usize) -> Option<(Range<usize>, Stri
         return (op.status() != ir::OpStatus::Broken).then_some((span, notice));
     };
     let computed = unit.is_valid(op).then(|| formula::describe(unit, op)).flatten().unwrap_or_default();
-    let docs = &def.docs;
+    let docs = def.documentation();
     Some((
         span,
         paragraphs([

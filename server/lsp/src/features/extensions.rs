@@ -39,7 +39,9 @@ enum GraphKind {
 }
 
 fn dialects(file: &File, _: Params) -> Result<Value, String> {
-    Ok(file.document.registry().dialect_names().into_iter().map(|name| json!({ "name": name })).collect())
+    let registry = file.document.registry();
+    let source = |name| Some(registry.loaded_dialect(name)?.docs.position.as_ref()?.file.display().to_string());
+    Ok(registry.dialect_names().into_iter().map(|name| json!({ "name": name, "source": source(name) })).collect())
 }
 
 fn pipelines(file: &File, _: Params) -> Result<Value, String> {

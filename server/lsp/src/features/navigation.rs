@@ -5,7 +5,9 @@ use tower_lsp::lsp_types::*;
 use crate::{capabilities::Peer, file::File};
 
 pub fn definition(file: &File, position: Position) -> Option<GotoDefinitionResponse> {
-    Some(file.location(file.document.definition(file.offset(position))?).into())
+    let offset = file.offset(position);
+    let in_file = file.document.definition(offset).map(|span| file.location(span));
+    in_file.or_else(|| crate::definitions::location(&file.document.op_definition(offset)?)).map(Into::into)
 }
 
 pub fn references(file: &File, position: Position, context: ReferenceContext) -> Vec<Location> {

@@ -123,7 +123,7 @@ impl Parser<'_> {
     }
 
     /// `: multiclasses, classes`
-    fn defm_parents(&mut self, at: At, name: Expr) -> Fallible<Statement> {
+    fn defm_parents(&mut self, start: At, name: Expr) -> Fallible<Statement> {
         self.expect(b':')?;
         let (mut multiclasses, mut additions) = (Vec::new(), Vec::new());
         loop {
@@ -140,7 +140,7 @@ impl Parser<'_> {
             }
             if !self.eat(b',') {
                 additions.extend(self.lets.iter().cloned().map(Member::Let));
-                return Ok(Statement::Defm { at, name, multiclasses, additions });
+                return Ok(Statement::Defm { at: start, name, multiclasses, additions });
             }
         }
     }
