@@ -8,6 +8,10 @@ return {
   capabilities = {
     experimental = { commands = { "mlir-analyzer.showReferences", "mlir-analyzer.showDumpDiff" } },
   },
+  before_init = function(parameters)
+    -- Published diagnostics come sooner: the errors of a large file need not wait for its hints.
+    parameters.capabilities.textDocument.diagnostic = nil
+  end,
   commands = {
     ["mlir-analyzer.showReferences"] = function(command)
       local position = assert(command.arguments)[2] --[[@as lsp.Position]]

@@ -10,10 +10,13 @@ import {
 } from "vscode-languageclient/node";
 import type { Requests } from "./protocol";
 
-/** Tells the server which commands its code lenses may name. */
-const lensCommands: StaticFeature = {
+const capabilityChanges: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { commands: ["mlir-analyzer.showReferences", "mlir-analyzer.showDumpDiff"] };
+    // The commands that code lenses and completions may name.
+    const commands = ["mlir-analyzer.showReferences", "mlir-analyzer.showDumpDiff", "editor.action.triggerSuggest"];
+    capabilities.experimental = { commands };
+    // Published diagnostics come sooner: the errors of a large file need not wait for its hints.
+    delete capabilities.textDocument?.diagnostic;
   },
   initialize() {},
   getState: () => ({ kind: "static" }),
@@ -52,7 +55,7 @@ export class Server {
         outputChannel: this.log,
       },
     );
-    this.client.registerFeature(lensCommands);
+    this.client.registerFeature(capabilityChanges);
     this.client.onDidChangeState(() => {
       this.stateChanged.fire();
     });

@@ -33,7 +33,9 @@ export class Workbench {
     mkdirSync(path.join(scratch, "User"));
     writeFileSync(path.join(scratch, "User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
 
-    const options = { env: { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch } };
+    // Its launcher takes the first Node.js on PATH, and needs the one that it was installed with.
+    const PATH = [path.dirname(findProgram("code-server")), process.env.PATH].join(path.delimiter);
+    const options = { env: { ...process.env, PATH, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch } };
     const folders = ["--user-data-dir", scratch, "--extensions-dir", path.join(scratch, "extensions")];
     execFileSync(
       "code-server",
@@ -41,12 +43,13 @@ export class Workbench {
       options,
     );
     const browser = await chromium.launch({
-      executablePath: findChromium(),
+      executablePath: process.env.CHROMIUM ?? findProgram("chromium"),
       args: ["--disable-gpu", "--disable-quic"],
     });
     const local = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-workspace-trust"];
     const offline = ["--disable-telemetry", "--disable-update-check"];
     const server = spawn("code-server", [...folders, ...local, ...offline], { ...options, detached: true });
+    server.stderr.pipe(process.stderr);
     const exited = once(server, "exit");
     const close = async () => {
       await browser.close();
@@ -58,12 +61,13 @@ export class Workbench {
 
     try {
       const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
-      page.setDefaultTimeout(60_000);
+      page.setDefaultTimeout(30_000);
       await page.route(
         (url) => url.hostname !== "127.0.0.1",
         (route) => route.abort(),
       );
       await page.goto(`${await addressOf(server.stdout)}?folder=${workspace}`);
+      server.stdout.resume();
       return new Workbench(page, close);
     } catch (error) {
       await close();
@@ -75,13 +79,13 @@ export class Workbench {
   async open(file: string): Promise<void> {
     await this.page.getByRole("treeitem", { name: file }).dblclick();
     await this.page.locator(".tab.active", { hasText: file }).waitFor();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${file}"]`).waitFor();
     await this.page.locator(".statusbar-item:has(.codicon-check)", { hasText: "mlir-analyzer" }).waitFor();
   }
 
   async goTo(line: number, column: number): Promise<void> {
     await this.page.keyboard.press("Control+g");
-    await this.quickInput.fill(`:${line}:${column}`);
-    await this.page.keyboard.press("Enter");
+    await this.pick(`:${line}:${column}`, `line ${line}`);
     await this.page.getByText(`Ln ${line}, Col ${column}`).waitFor();
   }
 
@@ -118,9 +122,8 @@ async function addressOf(output: NodeJS.ReadableStream): Promise<string> {
   throw new Error("code-server stopped before it listened");
 }
 
-function findChromium(): string {
-  const candidates = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!found) throw new Error("Put chromium on PATH, or set CHROMIUM to its path.");
+function findProgram(name: string): string {
+  const found = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name)).find(existsSync);
+  if (!found) throw new Error(`${name} is not on PATH`);
   return found;
 }

@@ -29,7 +29,7 @@ function M.request(method, parameters, on_result)
     else
       on_result(result)
     end
-  end, 0)
+  end, vim.api.nvim_get_current_buf())
 end
 
 ---@param buffer integer

@@ -25,6 +25,11 @@ pub(super) fn between(left: &Token, right: &Token, written: usize) -> usize {
     if right.text == ":" && right.in_parameters && left.kind == Kind::ValueId {
         return 0;
     }
+    // `mlir-opt` itself writes both `kind=…` and `dimensions = …`.
+    let is_option = |token: &Token| token.text == "=" && token.parent == Kind::Operation && token.follows_keyword;
+    if is_option(left) || is_option(right) {
+        return written.min(1);
+    }
     let is_spaced = left.text == ","
         || is_infix(left)
         || is_infix(right)

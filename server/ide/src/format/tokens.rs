@@ -12,6 +12,7 @@ pub(super) struct Token<'a> {
     pub text: &'a str,
     pub kind: Kind,
     pub parent: Kind,
+    pub follows_keyword: bool,
     /// Whether this is a whole statement that does not parse.
     pub is_broken: bool,
     /// Whether it stands directly in the parameters of a block or a function.
@@ -22,6 +23,7 @@ pub(super) struct Token<'a> {
 pub(super) fn for_each<'a, 't>(text: &'a str, root: Node<'t>, mut visit: impl FnMut(Token<'a>, &[Node<'t>])) {
     let broken = broken_statements(text, root);
     let mut parameters = FxHashSet::default();
+    let mut previous = Kind::SourceFile;
     let mut walk = Walk::new(root);
     while let Some(node) = walk.next() {
         let (Some(&parent), kind) = (walk.ancestors().last(), Kind::of(node)) else { continue };
@@ -30,8 +32,16 @@ pub(super) fn for_each<'a, 't>(text: &'a str, root: Node<'t>, mut visit: impl Fn
         if is_broken || node.child_count() == 0 || is_verbatim(text, node, Kind::of(parent)) {
             walk.skip_children();
             let (span, in_parameters) = (node.byte_range(), parameters.contains(&parent.id()));
-            let token =
-                Token { text: &text[span.clone()], span, kind, parent: Kind::of(parent), is_broken, in_parameters };
+            let follows_keyword = std::mem::replace(&mut previous, kind) == Kind::Keyword;
+            let token = Token {
+                follows_keyword,
+                text: &text[span.clone()],
+                span,
+                kind,
+                parent: Kind::of(parent),
+                is_broken,
+                in_parameters,
+            };
             visit(token, walk.ancestors());
         }
     }
