@@ -119,7 +119,7 @@ impl Reading {
     }
 
     fn report_at(&mut self, at: Offset, failure: Failure) {
-        self.source.errors.push(ReadError { anchor: at, span: at..at, previous: None, failure });
+        self.source.errors.push(ReadError { anchor: at, span: at..at, related: None, failure });
     }
 }
 

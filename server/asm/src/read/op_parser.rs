@@ -182,7 +182,7 @@ impl<'a> OpParser<'a> {
         self.item.pending.gave_up = failure.code == Code::Limit && self.op.depth > ir::MAX_NESTING;
         let span = if let Fault::Span(span) | Fault::Stray(span) = &failure.fault { span.clone() } else { fallback };
         let span = self.place(span.start)..self.place(span.end);
-        self.item.source.errors.push(ReadError { anchor: self.place(anchor), span, previous: None, failure });
+        self.item.source.errors.push(ReadError { anchor: self.place(anchor), span, related: None, failure });
     }
 
     /// Gives an op or an argument its location. An alias that is never defined is reported at `at`.

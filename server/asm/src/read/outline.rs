@@ -45,7 +45,7 @@ impl Program {
         reading.bind(&program.environment, Watermark::default());
         if is_too_long {
             let failure = Failure::new(Code::Limit, format_args!("the text is longer than {MAX_UNIT_SIZE} bytes"));
-            reading.source.errors.push(ReadError { anchor: 0, span: 0..0, previous: None, failure });
+            reading.source.errors.push(ReadError { anchor: 0, span: 0..0, related: None, failure });
         }
         program.read_bodies(&mut reading, Window { text, base: 0, item_base: 0 });
         let (outline, source) = reading.finish();

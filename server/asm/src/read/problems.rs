@@ -29,7 +29,7 @@ impl Program {
             problems.extend(source.errors.iter().map(|error| Problem {
                 span: place(&error.span),
                 failure: error.failure.clone(),
-                related: error.previous.as_ref().map(|span| (place(span), "previously defined here")),
+                related: error.related.as_ref().map(|(span, message)| (place(span), *message)),
             }));
             self.misses(item, source, &mut problems);
         }

@@ -191,8 +191,16 @@ impl OpParser<'_> {
         }
     }
 
+    /// Where the text ends first, MLIR reports that at its last token.
     pub(super) fn unclosed(&mut self, open: usize) {
-        self.unpaired(open, Failure::new(Code::Syntax, "expected '}' to close this region"));
+        if !self.at_end() {
+            return self.unpaired(open, Failure::new(Code::Syntax, "expected '}' to close this region"));
+        }
+        let (known, brace) = (self.item.source.errors.len(), self.place(open));
+        self.unpaired(open, self.wrong_token("expected operation name in quotes, or '}' to close the region"));
+        if let Some(error) = self.item.source.errors.get_mut(known) {
+            error.related = Some((brace..brace + 1, "the region starts here"));
+        }
     }
 
     fn unpaired(&mut self, brace: usize, failure: Failure) {

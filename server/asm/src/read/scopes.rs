@@ -161,7 +161,7 @@ impl Scopes {
         }
         for label in missing {
             let failure = Failure::new(Code::UndefinedBlock, "reference to an undefined block");
-            source.errors.push(ReadError { anchor: label.at, span: source.span_of(label), previous: None, failure });
+            source.errors.push(ReadError { anchor: label.at, span: source.span_of(label), related: None, failure });
         }
     }
 }
@@ -218,7 +218,7 @@ fn redefinition(source: &mut Source, what: &str, mention: Mention, previous: Men
     source.errors.push(ReadError {
         anchor: mention.at,
         span: source.span_of(mention),
-        previous: Some(source.span_of(previous)),
+        related: Some((source.span_of(previous), "previously defined here")),
         failure: Failure::new(Code::Redefinition, message),
     });
 }

@@ -102,8 +102,8 @@ pub(super) struct ReadError {
     /// A position in the op that the error belongs to. The error goes when that op is read again.
     pub anchor: Offset,
     pub span: Range<Offset>,
-    /// The first definition, for a redefinition.
-    pub previous: Option<Range<Offset>>,
+    /// Another place that explains it.
+    pub related: Option<(Range<Offset>, &'static str)>,
     pub failure: Failure,
 }
 
@@ -136,7 +136,10 @@ impl Source {
         }
         for error in &mut self.errors {
             // An end belongs to the text before it.
-            for span in std::iter::once(&mut error.span).chain(&mut error.previous).filter(|span| span.start >= from) {
+            for span in std::iter::once(&mut error.span)
+                .chain(error.related.as_mut().map(|(span, _)| span))
+                .filter(|span| span.start >= from)
+            {
                 *span = span.start + delta..span.end + delta;
             }
             shift(&mut error.anchor);
