@@ -1,7 +1,9 @@
 //! What the verifiers of several dialects have in common. Each of them imports all of this module.
 
+pub(crate) mod atomics;
 pub(crate) mod calls;
 pub(crate) mod loops;
+pub(crate) mod named;
 pub(crate) mod reshape;
 pub(crate) mod slices;
 

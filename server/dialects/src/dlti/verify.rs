@@ -65,7 +65,7 @@ fn layout(op: Op<'_>, own: &Parametric) -> Checked {
             (_, Some("endianness")) if !matches!(value.as_str(), Some("big" | "little")) => {
                 fail!(site(), "'dlti.endianness' data layout entry is expected to be either 'big' or 'little'")
             }
-            (_, Some(name)) if name != "endianness" && !KNOWN_KEYS.split_whitespace().contains(&name) => {
+            (_, Some(name)) if name != "endianness" && !named::is_among(name, KNOWN_KEYS) => {
                 fail!(site(), "unknown data layout entry name: dlti.{name}")
             }
             _ => {}

@@ -2,8 +2,11 @@
 
 mod infer;
 pub(crate) mod syntax;
+pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     infer::register(&mut hooks.ods);
+    verify::interfaces(&mut hooks.ods);
+    verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
 }

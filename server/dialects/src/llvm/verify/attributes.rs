@@ -75,7 +75,7 @@ pub(super) fn interfaces(hooks: &mut ods::Hooks) {
 }
 
 fn is_listed(list: &str, name: &str) -> bool {
-    name.strip_prefix("llvm.").is_some_and(|name| list.split_whitespace().contains(&name))
+    name.strip_prefix("llvm.").is_some_and(|name| named::is_among(name, list))
 }
 
 fn parameter_attribute(function: Op<'_>, ty: Type, name: &str, value: &Attr) -> Checked {

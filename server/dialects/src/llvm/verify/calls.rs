@@ -201,10 +201,11 @@ fn arguments_and_result(op: Call<'_>, callee: Signature) -> Checked {
 fn exception_type(op: Op<'_>, value: Value<'_>, role: &str) -> Checked {
     let exception =
         |other| Landingpad::cast(other).map(Landingpad::res).or_else(|| Resume::cast(other).map(Resume::value));
-    let first = enclosing_function(op)?.body().ops().take(MAX_SEARCHED).find_map(exception).known()?.ty();
+    let function = enclosing_function(op)?;
+    let first = function.body().ops().take(MAX_SEARCHED).find_map(exception).known()?.ty();
     ensure!(
         first == value.ty() || first.is_unknown(),
-        op.plain(),
+        function.plain(),
         "'{}' should have a consistent {role} type inside a function",
         op.name()
     );

@@ -102,7 +102,8 @@ fn global(op: Global<'_>) -> Checked {
 }
 
 fn no_effects(initializer: ir::Region<'_>, message: &str) -> Checked {
-    match initializer.ops().find(|&inner| has_effects(inner)) {
+    let is_access = |op: Op<'_>| matches!(op.name().as_str(), Load::NAME | Store::NAME);
+    match initializer.ops().find(|&inner| has_effects(inner) || is_access(inner)) {
         Some(inner) => fail!(inner.plain(), "{message}"),
         None => Ok(()),
     }
