@@ -54,7 +54,6 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     hooks.branch(&["spirv.Branch"], jump_operands);
     hooks.branch(&["spirv.BranchConditional"], conditional_operands);
     hooks.branch(&["spirv.Switch"], switch_operands);
-    hooks.function("unary_op_result_type", |x| x[0].as_type().map(|ty| ty.with_element(Type::int(1))).into());
     hooks.function("is_direct_in_module_like_op", |x| match x[0] {
         Datum::Op(parent) => parent.might_have(Traits::SYMBOL_TABLE).into(),
         _ => Datum::Unknown,
