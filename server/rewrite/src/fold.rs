@@ -1,6 +1,7 @@
 //! Folds: rewrites that replace an op's results with constants or existing values, and create nothing else.
 
 use ir::{Attr, Op, Traits, Value};
+use ods::Defined;
 use smallvec::SmallVec;
 
 use crate::{Kind, Plan, Rewrite, hooks::Rules};
@@ -131,7 +132,13 @@ impl From<Attr> for Folded<'_> {
 
 /// Whether folds and patterns may rely on all that the verifier checks of an op.
 pub fn is_valid(op: Op<'_>) -> bool {
-    ods::is_well_formed(op) && verify::meets_definition(op)
+    ods::is_well_formed(op) && !is_masked(op) && verify::meets_definition(op)
+}
+
+/// An op that is the whole body of a masking op means something else there, and nothing else may take its place.
+fn is_masked(op: Op<'_>) -> bool {
+    op.previous().is_none()
+        && op.parent().and_then(|parent| parent.def()).is_some_and(|def| def.has_trait("MaskingOpInterface"))
 }
 
 /// The value of a constant op's result.

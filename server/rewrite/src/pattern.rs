@@ -35,9 +35,11 @@ pub enum Outcome {
 }
 
 impl Rewrite {
-    /// Folds an op whose operands are constant ops, or that folds without any.
+    /// What every pass that rewrites by patterns also does: fold an op, or move its constant operand last.
     pub fn fold(op: Op<'_>) -> Option<Rewrite> {
-        fold::fold_with(op, Effort::Bulk, fold::literal)?.plan(op)
+        let reordered = || Rewrite::find(op, Kind::Normalization, crate::traits::constants_last);
+        let folded = fold::fold_with(op, Effort::Bulk, fold::literal).and_then(|folded| folded.plan(op));
+        folded.or_else(|| op.has(ir::Traits::COMMUTATIVE).then(reordered)?)
     }
 
     /// Tries one pattern on an op.

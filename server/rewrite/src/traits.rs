@@ -31,7 +31,7 @@ fn identity_cast<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
 }
 
 /// f(c, x) -> f(x, c)
-fn constants_last<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
+pub(crate) fn constants_last<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let is_constant = |value: &Value<'_>| value.defining_op().is_some_and(|op| op.has(Traits::CONSTANT_LIKE));
     // Operands past the second, such as a shift amount, do not commute.
     let (lhs, rhs) = (op.operands().first().filter(is_constant)?, op.operands().get(1)?);

@@ -1,9 +1,11 @@
 //! The complex dialect.
 
+pub(crate) mod fold;
 pub(crate) mod syntax;
 pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
+    fold::register(&mut hooks.rewrite);
 }

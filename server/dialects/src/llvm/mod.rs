@@ -1,5 +1,6 @@
 //! The llvm dialect.
 
+pub(crate) mod fold;
 pub(crate) mod syntax;
 pub(crate) mod types;
 pub(crate) mod verify;
@@ -8,4 +9,5 @@ pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);
     verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
+    fold::register(&mut hooks.rewrite);
 }

@@ -3,7 +3,7 @@
 use ir::{Float, FloatKind, Int, Rounding};
 use rewrite::{Effort, Fold, Folded, Hooks};
 
-use crate::folding::{Evaluated, on_floats, on_ints};
+use crate::folding::{Evaluated, on_floats, on_ints, propagate_poison};
 
 type Real = fn(f64) -> f64;
 
@@ -64,6 +64,10 @@ pub(crate) fn register(hooks: &mut Hooks) {
     count("math.ctlz", Int::leading_zeros);
     count("math.cttz", Int::trailing_zeros);
     count("math.ctpop", Int::count_ones);
+    hooks.fold(
+        "math.absf math.absi math.ceil math.floor math.ctlz math.cttz math.ctpop math.copysign",
+        propagate_poison,
+    );
     hooks.fold("math.absi", |fold| on_ints(fold, |[x], _| Ok(x.wrapping_abs())));
     hooks.fold("math.ipowi", |fold| on_ints(fold, |[base, exponent], _| power(base, &exponent)));
 }

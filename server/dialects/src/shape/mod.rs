@@ -1,5 +1,7 @@
 //! The shape dialect.
 
+pub(crate) mod fold;
+pub(crate) mod patterns;
 pub(crate) mod syntax;
 pub(crate) mod verify;
 
@@ -7,4 +9,6 @@ pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);
     verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
+    fold::register(&mut hooks.rewrite);
+    patterns::register(&mut hooks.rewrite);
 }

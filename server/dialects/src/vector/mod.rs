@@ -1,5 +1,6 @@
 //! The vector dialect.
 
+pub(crate) mod patterns;
 pub(crate) mod syntax;
 pub(crate) mod verify;
 
@@ -7,4 +8,5 @@ pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);
     verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
+    patterns::register(&mut hooks.rewrite);
 }

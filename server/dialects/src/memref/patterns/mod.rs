@@ -2,6 +2,8 @@
 
 mod views;
 
+pub(crate) use views::can_cast;
+
 use ir::{InsertionPoint, Op, Traits, Type, Value};
 use rewrite::{Hooks, Plan};
 
@@ -32,7 +34,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         |op, plan| skip_casts(op, plan, ranked_source),
     );
     hooks.simplify(
-        "memref.copy LinalgOp vector.transfer_read vector.transfer_write vector.load vector.store",
+        "memref.copy gpu.memcpy gpu.memset LinalgOp vector.transfer_read vector.transfer_write vector.load vector.store",
         |op, plan| skip_casts(op, plan, uncast),
     );
     hooks.simplify(Cast::NAME, merge_casts);
@@ -108,7 +110,8 @@ fn dim_of_reshape<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     // A read that the program might not have made must stay within bounds.
     require(op.block() == reshape.block() && ir::Dominance::default().value_dominates(index, reshape))?;
     plan.insert_at(InsertionPoint::After(reshape.id()));
-    let size = plan.op(Load::NAME, [reshape.operand(1), index], reshape.operand(1).ty().element()?);
+    let size = plan.build(Load::NAME).operands([reshape.operand(1), index]).attr("nontemporal", ir::Attr::bool(false));
+    let size = size.value(reshape.operand(1).ty().element()?);
     let size = plan.cast("arith.index_cast", size, Type::index());
     plan.replace_with(size)
 }

@@ -36,7 +36,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 /// Whether one `memref.cast` leads from one ranked type to another.
-pub(super) fn can_cast(from: Type, to: Type) -> bool {
+pub(crate) fn can_cast(from: Type, to: Type) -> bool {
     let parts =
         |ty: Type| Strided::of(ty).and_then(|layout| Some([ty.shape()?, &layout.strides, &[layout.offset]].concat()));
     from.element() == to.element()

@@ -11,7 +11,7 @@ use crate::folding::{
 };
 use crate::views::scf::{For, While};
 
-const OPS: &str = "scf.if scf.index_switch scf.execute_region scf.for scf.while";
+const OPS: &str = "scf.if scf.index_switch scf.execute_region scf.for scf.while shape.assuming";
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.simplify(OPS, forward_invariants);
@@ -49,7 +49,7 @@ impl<'a> Channel<'a> {
         } else {
             let last_ops = op.regions().flat_map(|region| region.blocks()).filter_map(Block::last_op);
             let yields = last_ops.filter(|last| last.successors().len() == 0).map(|last| (last, 0)).collect_vec();
-            require(!yields.is_empty() && yields.iter().all(|(last, _)| last.name() == "scf.yield"))?;
+            require(!yields.is_empty() && yields.iter().all(|(last, _)| last.has(ir::Traits::RETURN_LIKE)))?;
             bundle(&yields, &[op.results()])
         }
     }

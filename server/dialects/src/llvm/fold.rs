@@ -1,0 +1,111 @@
+//! Effects, folds and simplifications of the `llvm` dialect.
+
+use ir::{
+    Attr, Attrs, Op,
+    Sign::{Signed, Unsigned},
+    Type, Value,
+};
+use itertools::Itertools;
+use rewrite::{Effects, Fold, Folded, Hooks, Plan};
+
+use crate::folding::integer::{self, Binary, Predicate, Spellings};
+use crate::folding::{Known, Match, either_order, flags, on_ints, operands, require};
+use crate::tensor::fold::element_of;
+use crate::views::llvm::{Constant, ExtractValue, GEP, InsertValue};
+
+const BINARY: Spellings = &[("llvm.shl", Binary::ShiftLeft), ("llvm.or", Binary::Or)];
+
+/// In `rawConstantIndices`, the place of an index that is an operand.
+const DYNAMIC_INDEX: i64 = i32::MIN as i64;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.materializer("llvm", materialize);
+    // A load that is volatile, or ordered with others, must stay.
+    hooks.effects("llvm.load", |op| Effects {
+        writes: op.attr("volatile_").is_some() || flags(op, "ordering") > 1,
+        ..Effects::READS
+    });
+    hooks.effects("llvm.inline_asm", |op| {
+        if op.attr("has_side_effects").is_some() { Effects::UNKNOWN } else { Effects::NONE }
+    });
+    integer::register(hooks, BINARY);
+    hooks.fold("llvm.mlir.zero", |fold| fold.op.result(0).ty().is_int_or_float().then(|| fold.to_number(0))?);
+    for (name, sign) in [("llvm.zext", Unsigned), ("llvm.sext", Signed)] {
+        hooks.fold(name, move |fold| on_ints(fold, |[value], width| Ok(value.resize(width, sign))));
+    }
+    hooks.fold("llvm.icmp", compare);
+    hooks.fold("llvm.bitcast llvm.addrspacecast", |fold| Some(fold.op.operand(0).into()));
+    hooks.simplify("llvm.bitcast llvm.addrspacecast", merge_casts);
+    hooks.fold(ExtractValue::NAME, |fold| {
+        element_of(fold, fold.constant(0)?, Some(&ExtractValue::cast(fold.op)?.position())).map(Folded::Constant)
+    });
+    hooks.simplify(ExtractValue::NAME, extract_from_source);
+    // A step of zero stays in place.
+    hooks.fold(GEP::NAME, |fold| (folded_indices(GEP::cast(fold.op)?).0 == [0]).then(|| fold.op.operand(0).into()));
+    hooks.simplify(GEP::NAME, constant_indices);
+}
+
+fn materialize(value: &Attr, ty: Type) -> Option<(&'static str, Attrs)> {
+    (value.ty() == Some(ty) && (ty.is_int_or_float() || ty.is_vector()))
+        .then(|| (Constant::NAME, [("value", value.clone())].into_iter().collect()))
+}
+
+/// Also, memory on the stack is never null.
+fn compare<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
+    let predicate = Predicate::from_number(flags(fold.op, "predicate"))?;
+    let is_null_test =
+        either_order(operands(fold.op)?, |a, b| a.made_by("llvm.alloca").and(b.made_by("llvm.mlir.zero"))).is_some();
+    if is_null_test && predicate.is_equality() {
+        fold.to_splat(predicate == Predicate::NOT_EQUAL)
+    } else {
+        predicate.fold(fold)
+    }
+}
+
+fn merge_casts<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
+    let [source] = op.operand(0).operands_of(op.name().as_str())?;
+    plan.title("Merge the casts");
+    plan.set_operand(op, 0, source)
+}
+
+/// Extracts from the aggregate that the part was extracted from, inserted from, or left alone in.
+fn extract_from_source<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
+    let (container, position) = (op.operand(0), ExtractValue::cast(op)?.position());
+    let (source, position) = match container.made_by(InsertValue::NAME).and_then(InsertValue::cast) {
+        Some(insert) if position == insert.position() => return plan.replace_with(insert.value()),
+        Some(insert) => match position.strip_prefix(&insert.position()[..]) {
+            Some(rest) => (insert.value(), rest.to_vec()),
+            None => (!insert.position().starts_with(&position)).then_some((insert.container(), position))?,
+        },
+        None => {
+            let outer = ExtractValue::cast(container.made_by(ExtractValue::NAME)?)?;
+            (outer.container(), [outer.position(), position].concat())
+        }
+    };
+    plan.title("Extract from the source");
+    plan.set_attr(op, "position", Attr::int_array(64, position));
+    plan.set_operand(op, 0, source)
+}
+
+/// The indices with small constants written in place, and the operands that remain.
+fn folded_indices(op: GEP<'_>) -> (Vec<i64>, Vec<Value<'_>>) {
+    let (mut operands, mut kept) = (op.dynamic_indices(), Vec::new());
+    let mut fold = |value: Value<'_>| {
+        let constant = value.i64().filter(|index| value.ty().is_integer() && (-(1 << 28)..1 << 28).contains(index));
+        kept.extend(constant.is_none().then(|| op.with(value.id())));
+        constant
+    };
+    let indices = op.raw_constant_indices().into_iter();
+    let indices = indices
+        .map(|index| if index == DYNAMIC_INDEX { operands.next().and_then(&mut fold).unwrap_or(index) } else { index })
+        .collect_vec();
+    (indices, kept)
+}
+
+fn constant_indices<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
+    let (indices, kept) = folded_indices(GEP::cast(op)?);
+    require(kept.len() + 1 < op.operands().len())?;
+    plan.title("Write the constants in place");
+    plan.set_attr(op, "rawConstantIndices", Attr::int_array(32, indices));
+    plan.set_operands(op, [op.operand(0)].into_iter().chain(kept))
+}
