@@ -26,6 +26,7 @@ mod llvm;
 mod math;
 mod memref;
 mod ml_program;
+mod nvgpu;
 mod omp;
 mod pdl;
 mod ptr;
@@ -92,6 +93,7 @@ pub fn install() {
         arm_sme::register(&mut hooks);
         ptr::register(&mut hooks);
         arith::register(&mut hooks);
+        nvgpu::register(&mut hooks);
         memref::register(&mut hooks);
         func::register(&mut hooks);
         tensor::register(&mut hooks);

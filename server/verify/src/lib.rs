@@ -14,7 +14,7 @@ pub use hooks::{Hooks, Stage};
 use hooks::{Plan, installed};
 use ir::{Dominance, Failure, Op};
 use ods::{Defined, OpDef};
-pub use traits::{broadcast_shapes, compatible_shaped, function_signature};
+pub use traits::{broadcast_shapes, compatible_shaped, entry_arguments, function_signature};
 
 /// The result of a check.
 pub type Checked<T = ()> = Result<T, Failure>;

@@ -111,6 +111,12 @@ pub(crate) fn require(holds: bool, message: impl Display) -> Checked {
     if holds { Ok(()) } else { Err(ir::Failure::new(Code::Constraint, message)) }
 }
 
+/// The types in a parameter that holds one, or a list.
+pub(crate) fn types_in(owner: &ir::Parametric, parameter: &str) -> Vec<Type> {
+    let parts = owner.param(parameter).map_or(&[][..], |part| part.as_array().unwrap_or(std::slice::from_ref(part)));
+    parts.iter().filter_map(Attr::as_type).collect()
+}
+
 /// Requires one operand for each dynamic dimension of a type.
 pub(crate) fn dynamic_sizes(op: Op<'_>, ty: Type, sizes: &Values<'_>) -> Checked {
     let (found, wanted) = (sizes.len(), dynamic_count(ty.shape().known()?));

@@ -106,7 +106,7 @@ fn type_entry(op: Op<'_>, ty: Type, value: &Attr) -> Checked {
             );
         };
         ensure!(are_i64, site(), "expected i64 {noun} for '{ty}'");
-        let has_no_members = crate::llvm::verify::types_in(own, "body").is_empty();
+        let has_no_members = types_in(own, "body").is_empty();
         ensure!(has_no_members, site(), "unexpected layout attribute for struct '{ty}'");
         ensure!(
             is_ordered(&numbers[first..]),

@@ -2,8 +2,11 @@
 
 mod infer;
 pub(crate) mod syntax;
+pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::interfaces(&mut hooks.ods);
+    verify::register(&mut hooks.verify);
     infer::register(&mut hooks.ods);
     syntax::register(&mut hooks.asm);
 }

@@ -33,7 +33,8 @@ pub(super) const CLASSES: [(&str, &str, &str); 24] = [
 /// Ops with any operands, and no results or regions.
 const OPS: [&str; 2] = ["affine.dma_start", "affine.dma_wait"];
 
-const ALLOW_UNKNOWN_OPS: [&str; 5] = ["llvm", "nvvm", "rocdl", "shape", "spirv"];
+/// Besides the dialects that say so, `transform`, to which any project may add ops.
+const ALLOW_UNKNOWN_OPS: [&str; 6] = ["llvm", "nvvm", "rocdl", "shape", "spirv", "transform"];
 
 pub(super) fn add_to(dialect: &mut DialectDef) {
     dialect.allows_unknown_ops = ALLOW_UNKNOWN_OPS.contains(&dialect.name.as_str());

@@ -5,7 +5,7 @@ mod nesting;
 mod symbols;
 mod types;
 
-pub use symbols::function_signature;
+pub use symbols::{entry_arguments, function_signature};
 pub(crate) use types::with_inferred_remedy;
 pub use types::{broadcast_shapes, compatible_shaped};
 

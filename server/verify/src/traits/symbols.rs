@@ -69,17 +69,19 @@ fn function(op: Op<'_>, _: &Trait) -> Checked {
     signature_attributes(op, 0, &inputs)?;
     signature_attributes(op, 1, &results)?;
     ensure!(op.regions().len() == 1, op.coded(Code::Trait), "expects one region");
-    let Some(entry) = op.region(0).entry().filter(|_| op.def().is_some_and(|def| !def.has_trait("OwnEntryArguments")))
-    else {
-        return Ok(());
-    };
+    if op.def().is_some_and(|def| def.has_trait("OwnEntryArguments")) { Ok(()) } else { entry_arguments(op, &inputs) }
+}
+
+/// Checks that the entry block of a function, if it has one, takes the inputs of its signature.
+pub fn entry_arguments(op: Op<'_>, inputs: &[Type]) -> Checked {
+    let Some(entry) = op.region(0).entry() else { return Ok(()) };
     let count = inputs.len();
     ensure!(
         entry.arguments().len() == count,
         op.coded(Code::Trait),
         "entry block must have {count} arguments to match function signature"
     );
-    for (index, (argument, wanted)) in entry.arguments().zip(inputs).enumerate() {
+    for (index, (argument, &wanted)) in entry.arguments().zip(inputs).enumerate() {
         let ty = argument.ty();
         ensure!(
             ty == wanted || ty.is_unknown(),

@@ -86,12 +86,6 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     attributes::interfaces(hooks);
 }
 
-/// The types in a parameter that holds one, or a list.
-pub(crate) fn types_in(owner: &Parametric, parameter: &str) -> Vec<Type> {
-    let parts = owner.param(parameter).map_or(&[][..], |part| part.as_array().unwrap_or(std::slice::from_ref(part)));
-    parts.iter().filter_map(Attr::as_type).collect()
-}
-
 /// The members of a struct whose body is known.
 pub(crate) fn fields(ty: Type) -> Option<Vec<Type>> {
     ty.as_named("llvm.struct").filter(|own| own.param("body").is_some()).map(|own| types_in(own, "body"))

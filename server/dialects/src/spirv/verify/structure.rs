@@ -100,6 +100,7 @@ fn declared_type(op: Op<'_>) -> Checked<Type> {
 fn function(op: Op<'_>) -> Checked {
     let (inputs, results) = verify::function_signature(op).known()?;
     ensure!(results.len() <= 1, op, "cannot have more than one result");
+    verify::entry_arguments(op, &inputs)?;
     for (index, (pointee, class)) in
         inputs.into_iter().enumerate().filter_map(|(index, ty)| Some((index, pointer(ty)?)))
     {

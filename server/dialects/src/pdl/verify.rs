@@ -1,0 +1,105 @@
+//! The rules of the `pdl` dialect and of its interpreter's.
+
+use crate::checks::{named::*, *};
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    let rules = &mut Rules(hooks, "pdl");
+    rules.require("apply_native_constraint", "expected at least one argument", |op| !op.operands().is_empty());
+    rules.require("apply_native_rewrite", "expected at least one argument or result", |op| {
+        op.operands().len() + op.results().len() > 0
+    });
+    rules.require("attribute", "expected only one of [`type`, `value`] to be set", |op| {
+        !op.flag("value") || op.operands().is_empty()
+    });
+    rules.require("attribute", "expected constant value when specified within a `pdl.rewrite`", |op| {
+        op.flag("value") || !is_rewriting(op)
+    });
+    rules.require("operation", "must have an operation name when nested within a `pdl.rewrite`", |op| {
+        op.flag("opName") || !is_rewriting(op)
+    });
+    rules.ops("operation", |op| {
+        let (names, values) = (op.items("attributeValueNames").len(), op.group("attributeValues").len());
+        ensure!(
+            names == values,
+            op,
+            "expected the same number of attribute values and attribute names, got {names} names and {values} values"
+        );
+        Ok(())
+    });
+    rules.require(
+        "attribute operand operands operation type types",
+        "expected a bindable user when defined in the matcher body of a `pdl.pattern`",
+        |op| {
+            let is_constant = ["value", "constantType", "constantTypes"].iter().any(|name| op.flag(name));
+            let binds = |user: Op<'_>| !is_op(user, "pdl.result pdl.results") || !user.is_unused();
+            is_constant
+                || op.parent().is_none_or(|parent| parent.name() != "pdl.pattern")
+                || op.result(0).users().any(binds)
+        },
+    );
+    rules.regions("pattern", |op| {
+        ensure!(terminator(op.region(0))?.name() == "pdl.rewrite", op, "expected body to terminate with `pdl.rewrite`");
+        ensure!(
+            op.region(0).ops().all(|inner| inner.name().dialect() == "pdl"),
+            op,
+            "expected only `pdl` operations within the pattern body"
+        );
+        ensure!(
+            op.region(0).ops().any(|inner| inner.name() == "pdl.operation"),
+            op,
+            "the pattern must contain at least one `pdl.operation`"
+        );
+        Ok(())
+    });
+    rules.require(
+        "replace",
+        "expected no replacement values to be provided when the replacement operation is present",
+        |op| op.one("replOperation").and(op.one("replValues")).is_none(),
+    );
+    rules.ops("results", |op| {
+        let ty = op.result(0).ty();
+        ensure!(
+            op.flag("index") || range_element(ty) != ty,
+            op,
+            "expected `pdl.range<value>` result type when no index is specified, but got: '{ty}'"
+        );
+        Ok(())
+    });
+    rules.regions("rewrite", |op| match (op.flag("name"), op.region(0).is_empty()) {
+        (true, false) => fail!(op, "expected rewrite region to be empty when rewrite is external"),
+        (false, true) => fail!(op, "expected rewrite region to be non-empty if external name is not specified"),
+        (false, false) if op.one("externalArgs").is_some() => {
+            fail!(op, "expected no external arguments when the rewrite is specified inline")
+        }
+        _ => Ok(()),
+    });
+    rules.ops("range", range);
+
+    let rules = &mut Rules(hooks, "pdl_interp");
+    rules.ops("create_range", range);
+    rules.require("create_operation", "with inferred results cannot also have explicit result types", |op| {
+        !op.flag("inferredResultTypes") || op.one("inputResultTypes").is_none()
+    });
+}
+
+pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
+    hooks.closed_interfaces(&["PDLType"]);
+}
+
+fn is_rewriting(op: Op<'_>) -> bool {
+    op.parent().is_some_and(|parent| parent.name() == "pdl.rewrite")
+}
+
+fn range_element(ty: Type) -> Type {
+    ty.as_named("pdl.range").and_then(|range| range.type_param("elementType")).unwrap_or(ty)
+}
+
+fn range(op: Op<'_>) -> Checked {
+    let wanted = range_element(op.result(0).ty());
+    match op.operand_types().map(range_element).find_position(|&ty| ty != wanted) {
+        Some((index, found)) => {
+            fail!(op.on_operand(index), "expected operand to have element type '{wanted}', but got '{found}'")
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,266 @@
+//! The rules of the `transform` dialect. This file has those of its sequences and of the calls between them.
+
+mod structured;
+
+use crate::checks::{calls::first_mismatch, named::*, *};
+
+const KINDS: [&str; 3] =
+    ["TransformHandleTypeInterface", "TransformValueHandleTypeInterface", "TransformParamTypeInterface"];
+const LIBRARY: &str = "transform.with_named_sequence";
+const CONSUMED: &str = "transform.consumed";
+const READONLY: &str = "transform.readonly";
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.attributes("transform", |op, name, _| {
+        let site = || op.plain().on_attr(name);
+        let others = "transform.target_tag transform.consumed transform.readonly transform.silence_tracking_failures";
+        ensure!(name == LIBRARY || is_among(name, others), site(), "unknown attribute: \"{name}\"");
+        ensure!(
+            name != LIBRARY || op.might_have(Traits::SYMBOL_TABLE),
+            site(),
+            "\"{name}\" attribute can only be attached to operations with symbol tables"
+        );
+        Ok(())
+    });
+    let rules = &mut Rules(hooks, "transform");
+    structured::register(rules);
+    rules.ops("alternatives sequence with_pdl_patterns", possibly_top_level);
+    rules.ops("sequence", |op| {
+        let last = terminator(op.region(0))?;
+        let are_transforms =
+            op.region(0).ops().all(|inner| inner == last || may_have_trait(inner, "TransformOpInterface"));
+        ensure!(are_transforms, op, "expected children ops to implement TransformOpInterface");
+        ensure!(
+            last.operand_types().eq(op.result_types()),
+            op,
+            "expects the types of the terminator operands to match the types of the result"
+        );
+        Ok(())
+    });
+    rules.require(
+        "alternatives",
+        "expects terminator operands to have the same type as results of the operation",
+        |op| op.regions().flat_map(terminator).all(|last| last.operand_types().eq(op.result_types())),
+    );
+    rules.ops("with_pdl_patterns", with_patterns);
+    rules.ops("foreach", for_each);
+    rules.ops("named_sequence", named_sequence);
+    rules.symbols("include", include);
+    rules.symbols("foreach_match", for_each_match);
+    rules.symbols("collect_matching", collect_matching);
+    rules.require("apply_patterns", "expected children ops to implement PatternDescriptorOpInterface", |op| {
+        op.region(0).ops().all(|inner| may_have_trait(inner, "PatternDescriptorOpInterface"))
+    });
+    rules.require(
+        "split_handle",
+        "expects result types to implement the same transform interface as the operand type",
+        |op| op.result_types().all(|ty| are_same_kind(ty, op.operand(0).ty())),
+    );
+    rules.require("split_handle", "overflow_result is not a valid result index", |op| {
+        op.number("overflow_result").is_none_or(|index| index < op.results().len() as i64)
+    });
+}
+
+pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
+    // The handles of PDL get their interfaces in code.
+    hooks.function(KINDS[0], |x| x[0].as_type().map(|ty| ty.as_named("pdl.operation").is_some()).into());
+    hooks.closed_interfaces(&KINDS[1..]);
+}
+
+/// Whether two types are both handles to ops, both handles to values, or both parameters.
+fn are_same_kind(a: Type, b: Type) -> bool {
+    let kind = |ty| KINDS.iter().position(|kind| ods::type_implements(ty, kind));
+    kind(a).zip(kind(b)).is_none_or(|(a, b)| a == b)
+}
+
+fn first_other_kind(a: impl IntoIterator<Item = Type>, b: impl IntoIterator<Item = Type>) -> Option<usize> {
+    a.into_iter().zip(b).position(|(a, b)| !are_same_kind(a, b))
+}
+
+fn possibly_top_level(op: Op<'_>) -> Checked {
+    let arguments = arguments(op.regions().next().known()?)?;
+    let Some(root) = arguments.first() else { fail!(op, "expects the entry block to have at least one argument") };
+    let is_typed = op.operands().first().is_none_or(|operand| operand.ty() == root.ty());
+    ensure!(is_typed, op, "expects the type of the block argument to match the type of the operand");
+    let is_nested = op
+        .ancestors()
+        .any(|outer| is_op(outer, "transform.sequence transform.alternatives transform.with_pdl_patterns"));
+    ensure!(
+        !is_nested || op.operands().len() == arguments.len(),
+        op,
+        "expects operands to be provided for a nested op"
+    );
+    Ok(())
+}
+
+fn with_patterns(op: Op<'_>) -> Checked {
+    let others = op.region(0).ops().filter(|inner| inner.name() != "pdl.pattern").collect_vec();
+    let are_top_level = others.iter().all(|&inner| may_have_trait(inner, "PossibleTopLevelTransformOpTrait"));
+    ensure!(are_top_level, op, "expects only pattern and top-level transform ops in its body");
+    ensure!(others.len() <= 1, op, "expects only one non-pattern op in its body");
+    ensure!(op.ancestors().all(|outer| outer.name() != op.name()), op, "cannot be nested");
+    ensure!(!others.is_empty(), op, "expects at least one non-pattern op");
+    Ok(())
+}
+
+fn for_each(op: Op<'_>) -> Checked {
+    let (arguments, yielded) = (arguments(op.region(0))?.types(), terminator(op.region(0))?.operand_types());
+    ensure!(
+        arguments.len() == op.operands().len(),
+        op,
+        "expects the same number of targets as the body has block arguments"
+    );
+    let are_alike = first_mismatch(arguments, op.operand_types()).is_none();
+    ensure!(
+        are_alike,
+        op,
+        "expects co-indexed targets and the body's block arguments to have the same op/value/param type"
+    );
+    ensure!(
+        yielded.len() == op.results().len(),
+        op,
+        "expects the same number of results as the yield terminator has operands"
+    );
+    let are_alike = first_mismatch(yielded, op.result_types()).is_none();
+    ensure!(are_alike, op, "expects co-indexed results and yield operands to have the same op/value/param type");
+    Ok(())
+}
+
+fn is_marked(function: Op<'_>, argument: usize, mark: &str) -> bool {
+    function
+        .items("arg_attrs")
+        .iter()
+        .nth(argument)
+        .and_then(Attr::as_dictionary)
+        .is_some_and(|attrs| attrs.contains(mark))
+}
+
+/// The arguments of a sequence that is external, or called, must each say whether it consumes them.
+fn annotations(sequence: Op<'_>, are_required: bool) -> Checked {
+    for index in 0..verify::function_signature(sequence).known()?.0.len() {
+        match (is_marked(sequence, index, CONSUMED), is_marked(sequence, index, READONLY)) {
+            (true, true) => fail!(sequence.plain(), "argument #{index} cannot be both readonly and consumed"),
+            (false, false) if are_required => {
+                fail!(sequence.plain(), "must provide consumed/readonly status for arguments of external or called ops")
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn named_sequence(op: Op<'_>) -> Checked {
+    let table = parent(op)?;
+    let is_allowed = table.flag(LIBRARY) || !table.has(Traits::SYMBOL_TABLE);
+    ensure!(is_allowed, op.plain(), "expects the parent symbol table to have the '{LIBRARY}' attribute");
+    if op.region(0).is_empty() {
+        return annotations(op, true);
+    }
+    let (last, (_, results)) = (terminator(op.region(0))?, verify::function_signature(op).known()?);
+    ensure!(last.name() == "transform.yield", op.plain(), "expected 'transform.yield' as terminator");
+    ensure!(
+        last.operands().len() == results.len(),
+        last.plain(),
+        "expected terminator to have as many operands as the parent op has results"
+    );
+    if let Some((index, found, wanted)) = first_mismatch(last.operand_types(), results) {
+        fail!(
+            last.plain().on_operand(index),
+            "the type of the terminator operand #{index} must match the type of the corresponding parent op result ('{found}' vs '{wanted}')"
+        );
+    }
+    annotations(op, false)
+}
+
+fn include(op: Op<'_>) -> Checked {
+    let Some(target) =
+        symbol(op, op.attr("target").known()?)?.filter(|found| found.name() == "transform.named_sequence")
+    else {
+        fail!(op.coded(Code::UndefinedSymbol), "does not reference a named transform sequence");
+    };
+    let (inputs, results) = verify::function_signature(target).known()?;
+    ensure!(inputs.len() == op.operands().len(), op.plain(), "incorrect number of operands for callee");
+    if let Some((index, found, wanted)) = first_mismatch(op.operand_types(), inputs) {
+        fail!(
+            op.on_operand(index),
+            "operand type mismatch: expected operand type '{wanted}', but provided '{found}' for operand number {index}"
+        );
+    }
+    ensure!(results.len() == op.results().len(), op.plain(), "incorrect number of results for callee");
+    if let Some(index) = first_other_kind(op.result_types(), results) {
+        fail!(
+            op.on_result(index),
+            "type of result #{index} must implement the same transform dialect interface as the corresponding callee result"
+        );
+    }
+    annotations(target, true)
+}
+
+fn callee<'a>(op: Op<'a>, reference: &Attr, role: &str) -> Checked<(Op<'a>, (ods::Types, ods::Types))> {
+    let Some(found) = symbol(op, reference)?.filter(|found| found.has(Traits::FUNCTION)) else {
+        fail!(op.coded(Code::UndefinedSymbol).plain(), "unresolved {role} symbol {reference}");
+    };
+    Ok((found, verify::function_signature(found).known()?))
+}
+
+fn for_each_match(op: Op<'_>) -> Checked {
+    let site = || op.plain();
+    for (matcher, action) in op.items("matchers").iter().zip(op.items("actions")) {
+        let ((sequence, (inputs, matched)), (_, (taken, results))) =
+            (callee(op, matcher, "matcher")?, callee(op, action, "action")?);
+        let (operands, count) = (op.operands().len(), inputs.len());
+        ensure!(
+            operands == count,
+            site(),
+            "the number of operands ({operands}) doesn't match the number of matcher arguments ({count}) for {matcher}"
+        );
+        if let Some(index) = (0..count).find(|&index| is_marked(sequence, index, CONSUMED)) {
+            fail!(op, "does not expect matcher symbol to consume its operand #{index}");
+        }
+        if let Some(index) = first_other_kind(op.operand_types(), inputs) {
+            fail!(site(), "mismatching type interfaces for operand and matcher argument #{index} of matcher {matcher}");
+        }
+        let (given, wanted) = (matched.len(), taken.len());
+        ensure!(
+            given == wanted,
+            site(),
+            "mismatching number of matcher results and action arguments between {matcher} ({given}) and {action} ({wanted})"
+        );
+        if let Some(index) = first_other_kind(matched, taken) {
+            fail!(
+                site(),
+                "mismatching type interfaces for matcher result and action argument #{index}of matcher {matcher} and action {action}"
+            );
+        }
+        let (given, wanted) = (results.len(), op.results().len() - 1);
+        ensure!(
+            given == wanted,
+            site(),
+            "the number of action results ({given}) for {action} doesn't match the number of extra op results ({wanted})"
+        );
+        if let Some(index) = first_other_kind(op.result_types().skip(1), results) {
+            fail!(site(), "mismatching type interfaces for action result #{index} of action {action} and op result");
+        }
+    }
+    Ok(())
+}
+
+fn collect_matching(op: Op<'_>) -> Checked {
+    let ((matcher, (inputs, results)), site) = (callee(op, op.attr("matcher").known()?, "matcher")?, || op.plain());
+    ensure!(
+        inputs.len() == 1 && are_same_kind(inputs[0], op.operand(0).ty()),
+        site(),
+        "expected the matcher to take one operation handle argument"
+    );
+    ensure!(is_marked(matcher, 0, READONLY), site(), "expected the matcher argument to be marked readonly");
+    let (wanted, given) = (op.results().len(), results.len());
+    ensure!(
+        wanted == given,
+        site(),
+        "expected the matcher to yield as many values as op has results ({wanted}), got {given}"
+    );
+    match first_other_kind(op.result_types(), results) {
+        Some(index) => fail!(site(), "mismatching type interfaces for matcher result and op result #{index}"),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,131 @@
+//! The ops that match and transform structured ops.
+
+use super::*;
+
+pub(super) fn register(rules: &mut Rules<'_>) {
+    rules.ops("match.structured", |op| {
+        let Ok(current) = arguments(op.region(0))?.types().exactly_one() else {
+            fail!(op, "expected one body argument")
+        };
+        let is_handle = !current.is_int_or_float() && are_same_kind(current, op.operand(0).ty());
+        ensure!(is_handle, op, "expected body argument to implement TransformHandleTypeInterface");
+        Ok(())
+    });
+    rules.0.with_trait(Stage::Op, "StructuredOpPredicateOpTrait", |op, _| {
+        let matcher = parent(op)?;
+        ensure!(
+            matcher.name() == "transform.match.structured",
+            op,
+            "expects parent op to be 'transform.match.structured'"
+        );
+        let current = op.block().and_then(|block| block.arguments().first()).known()?;
+        ensure!(
+            op.operands().first().map(Value::resolved) == Some(current),
+            op,
+            "expected predicate to apply to the surrounding structured op"
+        );
+        Ok(())
+    });
+    rules.require(
+        "match.structured.body",
+        r#"only one of {"reduction_position", "passthrough", "elementwise", "contraction"} is allowed"#,
+        |op| at_most_one(op, "reduction_position passthrough elementwise contraction"),
+    );
+    rules.require(
+        "match.structured.dim",
+        "cannot request the same dimension to be both parallel and reduction",
+        |op| at_most_one(op, "parallel reduction"),
+    );
+    rules.ops("match.structured.dim", |op| positions(op, "raw_dim_list"));
+    let operands = "match.structured.input match.structured.init";
+    rules.require(operands, r#""permutation" and "projected_permutation" are mutually exclusive"#, |op| {
+        at_most_one(op, "permutation projected_permutation")
+    });
+    rules.require(operands, "cannot bind multiple inputs/inits to the same value", |op| {
+        op.results().is_empty() || op.numbers("raw_position_list").len() <= 1
+    });
+    rules.ops(operands, |op| positions(op, "raw_position_list"));
+    rules.require(
+        "match.structured.result",
+        "expects either the any/single keyword or the type value handle result type",
+        |op| (op.flag("any") || op.flag("single")) != ods::type_implements(op.result(0).ty(), KINDS[1]),
+    );
+    rules.require("match.structured.result", "'any' and 'single' are mutually exclusive", |op| {
+        at_most_one(op, "any single")
+    });
+    rules.ops("structured.pack_transpose", |op| permutations(op, &["inner_perm", "outer_perm"]));
+    rules.ops("structured.pack_greedily", |op| permutations(op, &["matmul_inner_dims_order"]));
+    rules.ops("structured.interchange", |op| {
+        let order = op.numbers("iterator_interchange");
+        ensure!(
+            is_permutation(&order),
+            op,
+            "expects iterator_interchange to be a permutation, found {}",
+            order.iter().join(", ")
+        );
+        Ok(())
+    });
+    rules.require("structured.split", "expects either a dynamic or a static split point to be provided", |op| {
+        (op.number("static_chunk_sizes") == Some(DYNAMIC)) == op.one("dynamic_chunk_sizes").is_some()
+    });
+    rules.ops("structured.tile_using_for", |op| {
+        let (wanted, found) = (tiled_loops(op, "static_sizes"), op.group("loops").len());
+        ensure!(
+            wanted == found,
+            op,
+            "expected number of loops to tile ({wanted}) to match number of `loops` results ({found})"
+        );
+        Ok(())
+    });
+    rules.ops("structured.fuse", |op| {
+        let wanted = if op.flag("use_forall") { 1 } else { tiled_loops(op, "static_tile_sizes") };
+        ensure!(wanted == op.group("loops").len(), op, "expects {wanted} loop results");
+        Ok(())
+    });
+    rules.ops("structured.pad", pad);
+}
+
+fn at_most_one(op: Op<'_>, attributes: &str) -> bool {
+    attributes.split_whitespace().filter(|name| op.flag(name)).count() <= 1
+}
+
+fn tiled_loops(op: Op<'_>, sizes: &str) -> usize {
+    op.numbers(sizes).into_iter().filter(|&size| size != 0).count()
+}
+
+fn positions(op: Op<'_>, list: &str) -> Checked {
+    let list = op.numbers(list);
+    if op.flag("is_all") {
+        ensure!(!op.flag("is_inverted"), op, "cannot request both 'all' and 'inverted' values in the list");
+        ensure!(list.is_empty(), op, "cannot both request 'all' and specific values in the list");
+    } else {
+        ensure!(!list.is_empty(), op, "must request specific values in the list if 'all' is not specified");
+    }
+    ensure!(list.iter().dedup().count() == list.len(), op, "expected the listed values to be unique");
+    Ok(())
+}
+
+fn permutations(op: Op<'_>, attributes: &[&str]) -> Checked {
+    match attributes.iter().find(|name| !is_permutation(&op.numbers(name))) {
+        Some(name) => fail!(op.on_attr(name), "\"{name}\" is not a valid permutation"),
+        None => Ok(()),
+    }
+}
+
+fn pad(op: Op<'_>) -> Checked {
+    let (flags, dims) = (op.numbers("nofold_flags"), op.numbers("padding_dimensions"));
+    ensure!(
+        flags.iter().all(|flag| matches!(flag, 0 | 1)),
+        op,
+        "expects nofold_flags to contain booleans (0/1), found {flags:?}"
+    );
+    ensure!(
+        dims.iter().all(|&dim| dim >= 0),
+        op,
+        "expects padding_dimensions to contain positive integers, found {dims:?}"
+    );
+    match op.items("transpose_paddings").iter().filter_map(Attr::to_i64s).find(|order| !is_permutation(order)) {
+        Some(order) => fail!(op, "expects transpose_paddings to be a permutation, found {order:?}"),
+        None => Ok(()),
+    }
+}
