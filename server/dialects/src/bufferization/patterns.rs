@@ -3,7 +3,7 @@
 use ir::{Op, Type, Value};
 use itertools::{Itertools, izip};
 use ods::{Defined, EffectKind};
-use rewrite::{Effects, Hooks, Plan, Val};
+use rewrite::{Hooks, Plan, Val};
 
 use crate::folding::shaped::{make_sizes_static, replace_with_cast, retype, size_of, uncast};
 use crate::folding::{Build, Match, dynamics, require};
@@ -40,7 +40,6 @@ pub(crate) fn register(hooks: &mut Hooks) {
         .simplify(AllocTensor::NAME, |op, plan| make_sizes_static(plan, op, 0, AllocTensor::cast(op)?.dynamic_sizes()));
     hooks.simplify(CloneOp::NAME, needless_clone);
     hooks.simplify(Dealloc::NAME, simplify_dealloc);
-    hooks.effects("bufferization.alloc_tensor", |_| Effects::NONE);
 }
 
 /// to_buffer(to_tensor(m)) -> m, through a cast if that cannot fail, and else through a copy

@@ -53,14 +53,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
 }
 
 fn materialize(value: &Attr, ty: Type) -> Option<(&'static str, Attrs)> {
-    let fits = |own: Type| {
-        ty.shape().zip(own.shape()).is_some_and(|(a, b)| ir::compatible_shapes(a, b)) && ty.element() == own.element()
-    };
     let (name, key) = match ty.as_dialect().map(|own| own.name()) {
         Some("shape.shape") if value.as_dense().is_some() => ("shape.const_shape", "shape"),
         Some("shape.size") if value.as_int().is_some() => ("shape.const_size", "value"),
         Some("shape.witness") if value.as_bool().is_some() => ("shape.const_witness", "passing"),
-        None if ty.is_tensor() && ty.rank() == Some(1) && ty.element()?.is_index() && fits(value.ty()?) => {
+        None if ty.is_tensor() && ty.rank() == Some(1) && ty.element()?.is_index() && value.ty() == Some(ty) => {
             ("shape.const_shape", "shape")
         }
         _ => return None,

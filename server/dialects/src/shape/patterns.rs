@@ -23,6 +23,12 @@ pub(crate) fn register(hooks: &mut Hooks) {
         rewrite::literal(op.operand(0))?.as_bool()?.then(|| replace_with_region(plan, op, op.region(0), &[]))?
     });
     hooks.simplify(ShapeOf::NAME, shape_of_reshape);
+    // A constant shape has a static length, which may need a cast.
+    hooks.simplify(ShapeOf::NAME, |op, plan| {
+        let extents = shape_attr(op.operand(0).ty().static_shape()?)?;
+        let shape = plan.constant(&extents, extents.ty()?)?;
+        replace_with_shape(plan, op, shape)
+    });
     hooks.simplify("tensor.cast", cast_of_shape);
     hooks.simplify("tensor.extract", |op, plan| {
         let [source] = op.operand(0).operands_of(ShapeOf::NAME)?;

@@ -1,6 +1,10 @@
 //! Simplifications of `scf.for` and `scf.while`.
 
-use ir::{Attr, Op, Sign, Value};
+use crate::folding::{
+    Build,
+    shaped::{retype, tied_destination, uncast},
+};
+use ir::{Attr, InsertionPoint, Op, Sign, Value};
 use itertools::{Itertools, izip};
 use rewrite::{Hooks, Kind, Plan, Val};
 
@@ -13,6 +17,7 @@ use crate::views::scf::{Condition, For, While};
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.simplify(For::NAME, short_loop);
     hooks.simplify(For::NAME, invariant_results);
+    hooks.simplify(For::NAME, absorb_cast);
     hooks.simplify(While::NAME, forwarded_condition);
     hooks.simplify(While::NAME, repeated_comparison);
     hooks.pattern(Kind::Normalization, While::NAME, align_arguments);
@@ -63,6 +68,26 @@ fn invariant_results<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     plan.title("Use the value that is always yielded");
     plan.replace_uses(result, value);
     Some(())
+}
+
+/// Carries the more static source of a cast initial value, where each iteration keeps the shape.
+fn absorb_cast<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
+    const MAX_CHAIN: usize = 256;
+    let view = For::cast(op)?;
+    let last = terminator(view.region())?;
+    let mut carried = izip!(view.init_args(), view.region().entry()?.arguments().skip(1), last.operands()).enumerate();
+    let (index, source, argument, yielded) = carried.find_map(|(index, (init, argument, yielded))| {
+        let source = uncast(init).filter(|source| source.ty().is_tensor())?;
+        let mut chain = std::iter::successors(Some(yielded), |&value| tied_destination(value)).take(MAX_CHAIN);
+        (yielded != argument && chain.contains(&argument)).then_some((index, source, argument, yielded))
+    })?;
+    plan.title("Carry the more static type");
+    plan.set_operand(op, index + 3, source);
+    retype(plan, argument, source.ty());
+    retype(plan, op.result(index), source.ty());
+    plan.insert_at(InsertionPoint::Before(last.id()));
+    let yielded = plan.op("tensor.cast", [yielded], source.ty());
+    plan.set_operand(last, index, yielded)
 }
 
 fn condition_of(op: Op<'_>) -> Option<(Condition<'_>, ir::Values<'_>)> {

@@ -46,10 +46,10 @@ fn reduce_one_element<'a>(op: Op<'a>, mask: Option<Value<'a>>, plan: &mut Plan<'
         true => plan.op(ShapeCast::NAME, [vector], ty.with_element(vector.ty().element_or_self())),
         false => plan_extract(plan, vector, &vec![Mixed::Static(0); reduced.len()], vector.ty().element_or_self()),
     };
+    // Without an accumulator, a masked-off element gives the kind's neutral value.
+    require(mask.is_none() || accumulator.is_some())?;
     let (mask, element) = (mask.map(&mut squeeze), squeeze(source));
-    let Some(accumulator) = accumulator.map(Val::from) else {
-        return require(mask.is_none()).and_then(|()| plan.replace_with(element));
-    };
+    let Some(accumulator) = accumulator.map(Val::from) else { return plan.replace_with(element) };
     let flags = op.attr("fastmath").filter(|_| ty.element_or_self().is_float()).cloned();
     let pair = if is_multi { [accumulator, element] } else { [element, accumulator] };
     let combined =
