@@ -171,7 +171,8 @@ export default grammar({
         ),
       ),
 
-    _attribute_value: ($) => prec.right(2, seq(field("value", choice($._atom, ":", "->")), optional($._attribute_value))),
+    _attribute_value: ($) =>
+      prec.right(2, seq(field("value", choice($._atom, ":", "->")), optional($._attribute_value))),
 
     dialect_attribute: ($) => prec.right(seq(field("name", $.attribute_id), optional(field("parameters", $.angles)))),
 

@@ -60,7 +60,7 @@ export class Workbench {
     };
 
     try {
-      const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
+      const page = await browser.newPage({ viewport: { width: 1200, height: 500 } });
       page.setDefaultTimeout(30_000);
       await page.route(
         (url) => url.hostname !== "127.0.0.1",
@@ -94,6 +94,27 @@ export class Workbench {
     await this.pick(`>${title}`, title);
   }
 
+  /** Shows the hover at a position, which must hold `text`. */
+  async hover(line: number, column: number, text: string): Promise<void> {
+    await this.goTo(line, column);
+    await this.command("Show or Focus Hover");
+    await this.page.locator(".monaco-hover", { hasText: text }).waitFor();
+  }
+
+  /** Opens the quick fixes at the cursor, the first of which must hold `title`. */
+  async quickFix(title: string): Promise<void> {
+    await this.page.keyboard.press("Control+.");
+    await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+  }
+
+  /** Opens the diff of a pipeline that changes the file. */
+  async preview(pipeline: string): Promise<void> {
+    await this.command("MLIR: Preview Passes on File");
+    await this.page.getByPlaceholder("Pick a pipeline").waitFor();
+    await this.pick(pipeline);
+    await this.page.locator(".monaco-diff-editor .line-delete").first().waitFor();
+  }
+
   /** Types into the open quick pick and chooses the row with that label. */
   async pick(typed: string, label = typed): Promise<void> {
     await this.quickInput.fill(typed);
@@ -123,7 +144,10 @@ async function addressOf(output: NodeJS.ReadableStream): Promise<string> {
 }
 
 function findProgram(name: string): string {
-  const found = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name)).find(existsSync);
+  const found = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .map((folder) => path.join(folder, name))
+    .find(existsSync);
   if (!found) throw new Error(`${name} is not on PATH`);
   return found;
 }

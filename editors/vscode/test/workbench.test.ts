@@ -16,9 +16,7 @@ void test("the extension in VS Code", async (suite) => {
 
   await suite.test("shows a constant on hover", async () => {
     await workbench.open("fold.mlir");
-    await workbench.goTo(5, 5);
-    await workbench.command("Show or Focus Hover");
-    await page.locator(".monaco-hover", { hasText: "42" }).waitFor();
+    await workbench.hover(5, 5, "42");
     await page.keyboard.press("Escape");
   });
 
@@ -32,18 +30,14 @@ void test("the extension in VS Code", async (suite) => {
 
   await suite.test("applies a quick fix", async () => {
     await workbench.goTo(5, 16);
-    await page.keyboard.press("Control+.");
-    await page.locator(".action-widget .monaco-list-row.focused", { hasText: "Fold" }).waitFor();
+    await workbench.quickFix("Fold");
     await page.keyboard.press("Enter");
     await workbench.line("%answer = arith.constant 42").waitFor();
   });
 
   await suite.test("previews passes as a diff and applies it", async () => {
     await workbench.open("passes.mlir");
-    await workbench.command("MLIR: Preview Passes on File");
-    await page.getByPlaceholder("Pick a pipeline").waitFor();
-    await workbench.pick("--cse");
-    await page.locator(".monaco-diff-editor .line-delete").first().waitFor();
+    await workbench.preview("--cse");
     await workbench.command("MLIR: Apply Previewed Passes");
     await page.locator(".tab.active.dirty", { hasText: "passes.mlir" }).waitFor();
     await workbench.line("arith.muli %first, %first").waitFor();
