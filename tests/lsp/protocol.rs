@@ -32,7 +32,7 @@ fn stray_positions_and_unopened_documents_have_no_answer() {
     let unopened = json!({ "textDocument": { "uri": "file:///other.mlir" }, "position": position(0, 0) });
     assert_eq!(client.request("textDocument/hover", unopened), Value::Null);
     client.change(2, range((7, 7), (9, 9)), "}");
-    assert_eq!(summary(&client.diagnostics(URI, 2), 1), ["1:0 syntax"]);
+    assert_eq!(summary(&client.diagnostics(URI, 2), 1), ["0:8 syntax"]);
 }
 
 #[test]

@@ -94,7 +94,7 @@ pub(crate) fn follow(state: &Arc<State>, open: Arc<Open>) {
         let wanted = used.clone();
         if tokio::task::spawn_blocking(move || own.needs_loading(&wanted)).await.unwrap_or(false) {
             let own = project.clone();
-            with_progress(&state, tokio::task::spawn_blocking(move || own.load(&used))).await;
+            _ = with_progress(&state, tokio::task::spawn_blocking(move || own.load(&used))).await;
         }
         report(&state, &project).await;
         let (registry, levels) = (project.registry(), project.levels());

@@ -7,6 +7,8 @@ mod form;
 mod lit;
 mod rewrites;
 mod simplify;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

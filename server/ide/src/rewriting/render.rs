@@ -18,6 +18,9 @@ struct Speller<'c, 'a> {
     at: usize,
 }
 
+/// Marks a rendered label that stands one level less deep than the ops around it.
+const OUTDENT: &str = "\u{8}\u{8}\u{fffe}";
+
 impl<'a> Comparison<'a> {
     /// Entries that will stand beside `neighbour`, which starts at `at`.
     pub(super) fn render_all(&self, entries: &[Entry<'a>], neighbour: Entry<'a>, at: usize) -> Option<Vec<String>> {
@@ -26,7 +29,8 @@ impl<'a> Comparison<'a> {
             Entry::Label(block) => {
                 let mut printer = speller.printer("");
                 printer.block_header(block);
-                Some(printer.into_printer().into_text())
+                let text = printer.into_printer().into_text();
+                Some(if let Entry::Op(_) = neighbour { format!("{OUTDENT}{text}") } else { text })
             }
             Entry::Op(op) => {
                 let (above, beside) = self.travelling_comments(op);
@@ -41,7 +45,7 @@ impl<'a> Comparison<'a> {
 
     /// Rendered text with the indentation and the line ends of the line that holds `at`.
     pub(super) fn placed(&self, text: &str, at: usize) -> String {
-        text.replace('\n', &format!("{}{}", self.line_end, self.indentation(at)))
+        text.replace('\n', &format!("{}{}", self.line_end, self.indentation(at))).replace(&format!("  {OUTDENT}"), "").replace(OUTDENT, "")
     }
 
     /// How a use spells a value.

@@ -1,6 +1,8 @@
 //! What is known of a value, for hover and inlay hints: its constant, or else its range or a more exact type.
 
 mod display;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
