@@ -27,38 +27,48 @@ fn check(title: &str, body: &str, expected: Expect) {
 
 #[test]
 fn a_fold_keeps_the_name_the_comments_and_the_location() {
-    check("Fold to 12", r#"
+    check(
+        "Fold to 12",
+        r#"
   %six = arith.constant 6 : i32
   // Twice.
   %twelve = $0arith.addi %six, // left
       %six : i32 loc("x.py":1:2) // right
   return %twelve : i32
-"#, expect![[r#"
+"#,
+        expect![[r#"
       %six = arith.constant 6 : i32
       // Twice.
       // left
       %twelve = arith.constant 12 : i32 loc("x.py":1:2) // right
       return %twelve : i32
-"#]]);
+"#]],
+    );
 }
 
 #[test]
 fn a_replacement_renames_the_uses_in_unknown_ops_too() {
-    check("Replace with %a", "
+    check(
+        "Replace with %a",
+        "
   %zero = arith.constant 0 : i32
   %same = $0arith.addi %a, %zero : i32
   npu.trace   %same : i32
   return %same : i32
-", expect![[r#"
+",
+        expect![[r#"
       %zero = arith.constant 0 : i32
       npu.trace   %a : i32
       return %a : i32
-"#]]);
+"#]],
+    );
 }
 
 #[test]
 fn ops_that_leave_a_region_take_their_comments_and_avoid_clashes() {
-    check("Canonicalize the file", "
+    check(
+        "Canonicalize the file",
+        "
   %true = arith.constant true
   %r = scf.if %true -> i32 {
     // The product.
@@ -73,7 +83,10 @@ fn ops_that_leave_a_region_take_their_comments_and_avoid_clashes() {
 }$0
 func.func private @g() {
   return
-".replace("%n32", "%b").as_str(), expect![[r#"
+"
+        .replace("%n32", "%b")
+        .as_str(),
+        expect![[r#"
       // yields
       // Never.
       // The product.
@@ -84,45 +97,56 @@ func.func private @g() {
     }
     func.func private @g() {
       return
-"#]]);
+"#]],
+    );
 }
 
 #[test]
 fn hoisting_moves_the_text_as_it_is() {
-    check("Hoist out of the loop", "
+    check(
+        "Hoist out of the loop",
+        "
   %r = scf.for %i = %n to %n step %n iter_args(%sum = %a) -> i32 {
     %k = $0arith.muli  %a,%b : i32
     %next = arith.addi %sum, %k : i32
     scf.yield %next : i32
   }
   return %r : i32
-", expect![[r#"
+",
+        expect![[r#"
       %k = arith.muli  %a,%b : i32
       %r = scf.for %i = %n to %n step %n iter_args(%sum = %a) -> i32 {
         %next = arith.addi %sum, %k : i32
         scf.yield %next : i32
       }
       return %r : i32
-"#]]);
+"#]],
+    );
 }
 
 #[test]
 fn an_identical_op_is_reused() {
-    check("Reuse the identical earlier arith.muli", "
+    check(
+        "Reuse the identical earlier arith.muli",
+        "
   %x = arith.muli %a, %b : i32
   %y = $0arith.muli %b, %a : i32
   %z = arith.addi %x, %y : i32
   return %z : i32
-", expect![[r#"
+",
+        expect![[r#"
       %x = arith.muli %a, %b : i32
       %z = arith.addi %x, %x : i32
       return %z : i32
-"#]]);
+"#]],
+    );
 }
 
 #[test]
 fn a_call_with_branches_is_inlined() {
-    check("Inline @pick", "
+    check(
+        "Inline @pick",
+        "
   %r = $0call @pick(%flag, %a) : (i1, i32) -> i32
   %s = arith.addi %r, %b : i32
   return %s : i32
@@ -134,14 +158,15 @@ func.func private @pick(%c: i1, %v: i32) -> i32 {
 ^no:
   %one = arith.constant 1 : i32
   return %one : i32
-", expect![[r#"
-      cf.cond_br %flag, ^bb2, ^bb3
+",
+        expect![[r#"
+      cf.cond_br %flag, ^bb1, ^bb2
+      ^bb1:
+      cf.br ^bb3(%a : i32)
       ^bb2:
-      cf.br ^bb4(%a : i32)
-      ^bb3:
       %c1_i32 = arith.constant 1 : i32
-      cf.br ^bb4(%c1_i32 : i32)
-      ^bb4(%r: i32):
+      cf.br ^bb3(%c1_i32 : i32)
+      ^bb3(%r: i32):
       %s = arith.addi %r, %b : i32
       return %s : i32
     }
@@ -152,7 +177,8 @@ func.func private @pick(%c: i1, %v: i32) -> i32 {
     ^no:
       %one = arith.constant 1 : i32
       return %one : i32
-"#]]);
+"#]],
+    );
 }
 
 #[test]
@@ -164,7 +190,10 @@ fn syntax_switches_both_ways() {
   }
   return %a : i32
 ";
-    check("Write in generic syntax", custom, expect![[r#"
+    check(
+        "Write in generic syntax",
+        custom,
+        expect![[r#"
           "scf.if"(%flag) ({
             // Nothing.
             func.call @f(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32
@@ -172,59 +201,96 @@ fn syntax_switches_both_ways() {
           }, {
           }) : (i1) -> ()
           return %a : i32
-    "#]]);
-    check("Write in custom syntax", "\n  %x = \"arith.$0addi\"(%a, %b) : (i32, i32) -> i32\n  return %x : i32\n", expect![[r#"
+    "#]],
+    );
+    check(
+        "Write in custom syntax",
+        "\n  %x = \"arith.$0addi\"(%a, %b) : (i32, i32) -> i32\n  return %x : i32\n",
+        expect![[r#"
           %x = arith.addi %a, %b : i32
           return %x : i32
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn misspellings_are_corrected() {
-    check("Change to arith.addi", "\n  %x = arith.$0adid %a, %b : i32\n  return %x : i32\n", expect![[r#"
+    check(
+        "Change to arith.addi",
+        "\n  %x = arith.$0adid %a, %b : i32\n  return %x : i32\n",
+        expect![[r#"
           %x = arith.addi %a, %b : i32
           return %x : i32
-    "#]]);
-    check("Change to %flag", "\n  %x = arith.select %$0falg, %a, %b : i32\n  return %x : i32\n", expect![[r#"
+    "#]],
+    );
+    check(
+        "Change to %flag",
+        "\n  %x = arith.select %$0falg, %a, %b : i32\n  return %x : i32\n",
+        expect![[r#"
           %x = arith.select %flag, %a, %b : i32
           return %x : i32
-    "#]]);
-    check("Change to ^exit", "\n  cf.br ^$0exot\n^exit:\n  return %a : i32\n", expect![[r#"
+    "#]],
+    );
+    check(
+        "Change to ^exit",
+        "\n  cf.br ^$0exot\n^exit:\n  return %a : i32\n",
+        expect![[r#"
           cf.br ^exit
         ^exit:
           return %a : i32
-    "#]]);
-    check("Change to @f", "\n  %x = call @$0ff(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32\n  return %x : i32\n", expect![[r#"
+    "#]],
+    );
+    check(
+        "Change to @f",
+        "\n  %x = call @$0ff(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32\n  return %x : i32\n",
+        expect![[r#"
           %x = call @f(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32
           return %x : i32
-    "#]]);
-    check("Change to slt", "\n  %x = arith.cmpi $0lst, %a, %b : i32\n  return %a : i32\n", expect![[r#"
+    "#]],
+    );
+    check(
+        "Change to slt",
+        "\n  %x = arith.cmpi $0lst, %a, %b : i32\n  return %a : i32\n",
+        expect![[r#"
           %x = arith.cmpi slt, %a, %b : i32
           return %a : i32
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn types_and_terminators_are_corrected() {
-    check("Change the type to i32", "\n  %x = arith.extsi $0%a : i16 to i64\n  return %a : i32\n", expect![[r#"
+    check(
+        "Change the type to i32",
+        "\n  %x = arith.extsi $0%a : i16 to i64\n  return %a : i32\n",
+        expect![[r#"
           %x = arith.extsi %a : i32 to i64
           return %a : i32
-    "#]]);
-    check("Add func.return", "\n  %x = $0arith.addi %a, %b : i32 // last\n", expect![[r#"
+    "#]],
+    );
+    check(
+        "Add func.return",
+        "\n  %x = $0arith.addi %a, %b : i32 // last\n",
+        expect![[r#"
           %x = arith.addi %a, %b : i32 // last
           return %x : i32
-    "#]]);
-    check("Change the result type to tensor<2xf32>", "
+    "#]],
+    );
+    check(
+        "Change the result type to tensor<2xf32>",
+        "
   %t = tensor.empty() : tensor<2xf32>
   %x = $0tosa.abs %t
       : (tensor<2xf32>) -> tensor<3xf32>
   return %a : i32
-", expect![[r#"
+",
+        expect![[r#"
       %t = tensor.empty() : tensor<2xf32>
       %x = tosa.abs %t
           : (tensor<2xf32>) -> tensor<2xf32>
       return %a : i32
-"#]]);
+"#]],
+    );
 }
 
 #[test]
