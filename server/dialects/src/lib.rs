@@ -5,6 +5,7 @@ mod affine;
 mod amdgpu;
 mod amx;
 mod arith;
+mod nvvm;
 mod arm_sme;
 mod async_;
 mod bufferization;
@@ -92,6 +93,7 @@ pub fn install() {
         wasmssa::register(&mut hooks);
         arm_sme::register(&mut hooks);
         ptr::register(&mut hooks);
+        nvvm::register(&mut hooks);
         arith::register(&mut hooks);
         nvgpu::register(&mut hooks);
         memref::register(&mut hooks);

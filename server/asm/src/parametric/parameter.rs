@@ -47,6 +47,20 @@ impl Parameter {
     pub fn parse(&self, parser: &mut Parser<'_>) -> Parse<Attr> {
         match self.hook {
             Some((parse, _)) => parse(parser),
+            // An enum that is one parameter among others has its own wording.
+            None if let ParameterKind::Enum(def) = &self.def.kind
+                && self.def.name != "value" =>
+            {
+                let written = parser.token().trim_matches('"');
+                parse(parser, &self.def.kind).map_err(|mut failure| {
+                    let cases = def.cases.iter().map(|case| &case.keyword).format(", ");
+                    failure.message = match failure.remedy {
+                        Some(_) => format!("expected one of [{cases}] for {}, got: {written}", def.summary),
+                        None => format!("expected keyword for {}", def.summary),
+                    };
+                    failure
+                })
+            }
             None => parse(parser, &self.def.kind),
         }
     }

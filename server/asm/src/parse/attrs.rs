@@ -162,7 +162,10 @@ impl Parser<'_> {
             if ty.is_unknown() { failure.silenced() } else { failure }
         };
         if number.is_float {
-            return Err(fail("floating point value not valid for specified type"));
+            // MLIR reports this at whatever follows the attribute, which matters where that is on another line.
+            let failure = fail("floating point value not valid for specified type");
+            let is_last_of_line = self.text[number.start..self.position].contains('\n');
+            return Err(if is_last_of_line { failure.at(self.unexpected("").fault.clone()) } else { failure });
         }
         if !ty.is_int_or_index() {
             return Err(fail("integer literal not valid for specified type"));

@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
     pub fn stripped_type(&mut self, name: &str) -> Parse<Type> {
         match self.environment.registry.type_def(name).filter(|_| self.peek() != b'!') {
             Some(def) => Ok(as_type(&self.stripped(Sort::Type, def, None)?)),
-            None => self.type_of_kind("", |ty| ty.is_opaque() || ty.as_named(name).is_some()),
+            None => self.type_of_kind(name, |ty| ty.is_opaque() || ty.as_named(name).is_some()),
         }
     }
 

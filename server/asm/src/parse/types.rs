@@ -253,6 +253,9 @@ impl Parser<'_> {
         let (mut layout, mut memory_space) = (None, None);
         if !self.eat(">") {
             self.expect_or(",", "expected ',' or '>' in memref type")?;
+            if self.at(">") {
+                return Err(self.wrong_token("expected list element"));
+            }
             super::Delimiter::None.each(self, "", |parser| {
                 let start = parser.position;
                 let attr = parser.attr()?;

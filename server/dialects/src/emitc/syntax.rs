@@ -36,7 +36,10 @@ fn parse_expression(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     if parser.eat_keyword("noinline") {
         state.attrs.set("do_not_inline", Attr::unit());
     }
-    parser.functional_type_into(state, &operands)?;
+    let (start, ty) = (parser.offset(), parser.colon_type()?);
+    let (inputs, results) = ty.as_function().ok_or_else(|| parser.error_here("expected function type"))?;
+    parser.resolve(state, &operands, inputs, start)?;
+    state.result_types.extend_from_slice(results);
     if state.result_types.len() != 1 {
         return Err(parser.error_here("expected single return type"));
     }

@@ -86,7 +86,11 @@ fn add_body(parser: &mut OpParser<'_>, state: &mut OpState, body: Body) {
 
 fn add_implied_body(parser: &mut OpParser<'_>, state: &mut OpState, start: usize) -> Parse {
     let body = Body::implied(state.name.as_str(), &state.attrs, element_types(state));
-    let body = body.map_err(|message| parser.error_from(start, message))?;
+    let body = body.map_err(|message| match message.starts_with('[') {
+        // MLIR reports a wrong number of operands at whatever follows the op.
+        true => parser.error_here(message),
+        false => parser.error_from(start, message),
+    })?;
     add_body(parser, state, body);
     Ok(())
 }

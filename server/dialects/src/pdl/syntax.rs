@@ -45,7 +45,7 @@ fn parse_range(parser: &mut Parser<'_>) -> Parse<Attrs> {
     let element = parser.type_body(&format!("pdl.{element}"))?;
     if element.as_named(RANGE).is_some() {
         return Err(
-            parser.error_from(start, format_args!("element of pdl.range cannot be another range, but got '{element}'"))
+            parser.error_from(start, format_args!("element of pdl.range cannot be another range, but got'{element}'"))
         );
     }
     parser.expect(">").map(|()| params([("elementType", Some(Attr::of_type(element)))]))

@@ -34,11 +34,7 @@ fn parse_for(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
         state.attrs.set("unsignedCmp", Attr::unit());
     }
     let (induction, bounds) = loops::parse_range(parser)?;
-    let mut assignments = Default::default();
-    if parser.eat_keyword("iter_args") {
-        assignments = parser.assignment_list()?;
-        state.result_types.extend(parser.arrow_type_list()?);
-    }
+    let assignments = loops::parse_carried(parser, state)?;
     let ty = if parser.eat(":") { parser.ty()? } else { Type::index() };
     state.add_operands(&bounds, ty);
     let mut arguments = loops::carry(parser, state, assignments)?;

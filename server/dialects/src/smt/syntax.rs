@@ -18,7 +18,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         printer.attr_dict(op, &["value"]);
     });
     hooks.attr_syntax(BIT_VECTOR, parse_bits, |printer, bits| {
-        printer.delimited("<", bits.param("value"), ">", Printer::attr_without_type);
+        bits.param("value").and_then(Attr::as_int).into_iter().for_each(|value| write!(printer, "<{value}>"));
     });
     hooks.names(&["smt.constant", "smt.int.constant", "smt.bv.constant", "smt.declare_fun"], |op, hints| {
         op.results().zip(result_name(op)).for_each(|(result, name)| hints.value(result, name));
@@ -46,7 +46,8 @@ fn parse_comparison(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 
 /// `4 times %bits : type`.
 fn parse_repeat(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
-    let (span, count) = (parser.token_span(), parser.integer()?);
+    let (span, count) = (parser.token_span(), parse_number(parser)?);
+    let count = count.to_i64().ok_or_else(|| parser.error(span.clone(), "integer must fit into 63 bits"))?;
     parser.expect_keyword("times")?;
     let input = parser.same_typed_operands_into(state)?;
     let own = width(input).ok_or_else(|| parser.error(span.clone(), "input must have bit-vector type"))?;

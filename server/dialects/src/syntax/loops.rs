@@ -55,14 +55,14 @@ pub(crate) fn carry(
     Ok(arguments.into_iter().zip(&state.result_types).map(|(argument, &ty)| Argument { ty, ..argument }).collect())
 }
 
-/// Reads `keyword(%a = %init, …) -> (types)` if the keyword is next. See [`carry`].
-pub(crate) fn parse_carried(parser: &mut OpParser<'_>, state: &mut OpState, keyword: &str) -> Parse<Vec<Argument>> {
-    if !parser.eat_keyword(keyword) {
-        return Ok(Vec::new());
+/// Reads `iter_args(%a = %init, …) -> (types)` if it is next, and adds the results. See [`carry`].
+pub(crate) fn parse_carried(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse<(Vec<Argument>, Vec<Operand>)> {
+    if !parser.eat_keyword("iter_args") {
+        return Ok(Default::default());
     }
     let assignments = parser.assignment_list()?;
     state.result_types.extend(parser.arrow_type_list()?);
-    carry(parser, state, assignments)
+    Ok(assignments)
 }
 
 /// Reads `{ … } else { … } {attributes}`, where the second region and each `terminator` may be left out.

@@ -104,9 +104,8 @@ fn parse_variable(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
     } else {
         parser.colon_type()?
     };
-    let start = parser.last_end().saturating_sub(1);
     let shape = ty.shape().ok_or_else(|| {
-        parser.error_from(start, if ty.is_shaped() { "expected ranked type" } else { "expected shaped type" })
+        parser.error_here(if ty.is_shaped() { "expected ranked type" } else { "expected shaped type" })
     })?;
     let sizes = shape.iter().map(|&size| Int::new(64, if size == DYNAMIC { -1 } else { size }));
     parsed.set_attr(0, Attr::dense(Type::tensor(&[shape.len() as i64], Type::index()), Dense::from_ints(64, sizes)));

@@ -176,6 +176,9 @@ fn parse_sequence_operands(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -
     }
     parser.expect(":")?;
     let types = if parser.at("(") { parser.paren_type_list()? } else { parser.type_list()? };
+    if types.len() != 1 + parsed.operands(2).len() {
+        return Err(parser.error(root.span(), "expected types to be provided for all operands"));
+    }
     parsed.add_types(1, types.first().copied());
     parsed.add_types(3, types.into_iter().skip(1));
     Ok(())

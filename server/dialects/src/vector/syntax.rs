@@ -44,6 +44,14 @@ fn parse_contraction(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     parse_trait_dictionary(parser, state, "vector.iterator_type")?;
     let (start, factors) = (parser.offset(), [parser.operand()?, parser.comma_operand()?]);
     let accumulator = parser.comma_operand()?;
+    if parser.eat(",") {
+        let problem = if parser.operand_list()?.len() == 2 {
+            "masks are no longer operands: use vector.mask"
+        } else {
+            "expected zero or exactly 2 vector mask operands"
+        };
+        return Err(parser.error(state.name_span.clone(), problem));
+    }
     parser.attrs_into(state)?;
     let types = parser.colon_type_list()?;
     parser.expect_keyword("into")?;

@@ -69,6 +69,7 @@ impl Term {
     pub fn apply(&self, ty: Type) -> Option<Types> {
         match Scope::of(Datum::from(ty)).evaluate(self) {
             Datum::List(items) => items.iter().map(Datum::as_type).collect(),
+            Datum::Attr(list) if let Some(items) = list.as_array() => items.iter().map(ir::Attr::as_type).collect(),
             single => Some([single.as_type()?].into_iter().collect()),
         }
     }

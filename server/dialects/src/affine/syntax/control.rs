@@ -54,7 +54,13 @@ fn parse_for(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
         (ir::name!("upperBoundMap"), upper),
         (ir::name!("step"), step),
     ]);
-    let mut arguments = loops::parse_carried(parser, state, "iter_args")?;
+    let assignments = loops::parse_carried(parser, state)?;
+    if assignments.0.len() != state.result_types.len() {
+        return Err(
+            parser.error(state.name_span.clone(), "mismatch between the number of loop-carried values and results")
+        );
+    }
+    let mut arguments = loops::carry(parser, state, assignments)?;
     state.set_segments(&[lower_count, upper_count, arguments.len()]);
     arguments.insert(0, induction);
     parser.body_into(state, &arguments, AffineYield::NAME)?;

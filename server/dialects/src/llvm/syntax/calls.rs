@@ -30,21 +30,28 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
 }
 
-/// Reads `(%a, %b : type, type)`, which may be empty, or missing if `delimiter` allows it.
-fn parse_typed_list(parser: &mut OpParser<'_>, is_optional: bool) -> Parse<Typed> {
-    if is_optional && !parser.at("(") {
-        return Ok(Vec::new());
-    }
+/// Reads `(%a, %b : type, type)`, which may be empty, as the operands of the bundle at `index`.
+fn parse_bundle(parser: &mut OpParser<'_>, index: usize) -> Parse<Typed> {
+    let start = parser.offset();
     parser.expect("(")?;
-    let typed = if parser.at(")") { Vec::new() } else { parser.typed_operands()? };
-    parser.expect(")").map(|()| typed)
+    let operands = parser.operand_list()?;
+    let types = if operands.is_empty() { asm::TypeList::new() } else { parser.colon_type_list()? };
+    parser.expect(")")?;
+    if operands.len() != types.len() {
+        let expected =
+            format!("expected {} types for operand bundle operands for operand bundle #{index}", operands.len());
+        return Err(parser.error_from(start, format_args!("{expected}, but actually got {}", types.len())));
+    }
+    Ok(operands.into_iter().zip(types).collect())
 }
 
 /// Reads `["tag"(%a : type), …]` if it is next, stores the tags, and returns the operands of each bundle.
 fn parse_bundles(parser: &mut OpParser<'_>, attrs: &mut Attrs) -> Parse<Vec<Typed>> {
+    let mut count = 0;
     let bundle = |parser: &mut OpParser<'_>| {
+        count += 1;
         let tag = parser.optional_bytes()?.ok_or_else(|| parser.error_here("expect operand bundle tag"))?;
-        Ok((Attr::string(tag), parse_typed_list(parser, false)?))
+        Ok((Attr::string(tag), parse_bundle(parser, count - 1)?))
     };
     let (tags, bundles): (Vec<_>, Vec<_>) = Delimiter::OptionalSquare.collect(parser, bundle)?.into_iter().unzip();
     if !tags.is_empty() {
@@ -178,7 +185,11 @@ fn parse_invoke(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let mut destination = |keyword| {
         parser.expect_keyword(keyword)?;
         state.successors.push(parser.successor()?);
-        parse_typed_list(parser, true)
+        if parser.eat("(") {
+            parser.typed_operands().and_then(|typed| parser.expect(")").map(|()| typed))
+        } else {
+            Ok(Vec::new())
+        }
     };
     let passed = [destination("to")?, destination("unwind")?];
     parse_end(parser, state, &callee, &passed)

@@ -130,7 +130,9 @@ fn print_function_types(printer: &mut Printer, arguments: &[Option<Attr>]) {
 fn parse_extension_parameters(parser: &mut Parser<'_>, arguments: &mut [Option<Attr>]) -> Parse {
     let (mut types, mut integers) = (Vec::new(), Vec::new());
     Delimiter::None.each(parser, "", |parser| {
-        if parser.at_number() || !integers.is_empty() {
+        if !parser.at_number() && !integers.is_empty() {
+            Err(parser.error_here("failed to parse parameter list for target extension type"))
+        } else if parser.at_number() {
             parser.integer_of(32).map(|integer| integers.push(Attr::i64(integer)))
         } else {
             parse_nested(parser).map(|ty| types.push(ty))

@@ -161,7 +161,10 @@ fn print_allocators(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
 /// `strict, %n : type`.
 fn parse_granularity(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
     if parser.peek_keyword().is_some() {
-        parse_case(parser, parsed, 0)?;
+        let (clause, written) =
+            (if parsed.position("grainsize").is_some() { "grainsize" } else { "num_tasks" }, parser.token());
+        let invalid = parser.error_here(format_args!("invalid {clause} modifier : '{written}'"));
+        parse_case(parser, parsed, 0).map_err(|_| invalid)?;
         parser.expect(",")?;
     }
     parser.typed_operand_into(parsed, 1)

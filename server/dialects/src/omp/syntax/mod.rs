@@ -8,6 +8,7 @@ use crate::syntax::prelude::*;
 pub(crate) fn register(hooks: &mut Hooks) {
     clauses::register(hooks);
     regions::register(hooks);
+    hooks.op(&["omp.target_allocmem"], parse_allocation, print_allocation);
     hooks.op(&["omp.loop_nest"], parse_loop_nest, print_loop_nest);
     hooks.op(&["omp.canonical_loop"], parse_canonical_loop, print_canonical_loop);
     hooks.op(&["omp.unroll_heuristic"], parse_unroll, |printer, op| {
@@ -136,4 +137,28 @@ fn parse_unroll(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
         parser.counted_operands_in(Delimiter::Paren, 0)?;
     }
     parser.attrs_into(state)
+}
+
+/// `%device : type, allocated(%parameter : type), %extent {attributes}`.
+fn parse_allocation(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
+    state.operands.push(parser.typed_operand()?);
+    parser.expect(",")?;
+    state.attrs.set("in_type", Attr::of_type(parser.ty()?));
+    let mut parameters = 0;
+    if parser.eat("(") {
+        parameters = parser.typed_operands_into(state)?;
+        parser.expect(")")?;
+    }
+    let extents = if parser.eat(",") { parser.indices_into(state, Delimiter::None)? } else { 0 };
+    state.set_segments(&[1, parameters, extents]);
+    state.result_types.push(Type::int(64));
+    parser.attrs_into(state)
+}
+
+fn print_allocation(printer: &mut OpPrinter<'_>, op: Op<'_>) {
+    printer.typed_values_in(" ", ods::operand_group(op, 0), "");
+    printer.attr_in(", ", op.attr("in_type"), "");
+    printer.typed_values_in("(", ods::operand_group(op, 1), ")");
+    ods::operand_group(op, 2).for_each(|extent| printer.value_after(", ", extent));
+    printer.attr_dict(op, &["in_type", SEGMENTS]);
 }
