@@ -10,7 +10,9 @@ const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
   async error(workbench) {
     await workbench.open("error.mlir");
     await workbench.page.locator(".squiggly-error").waitFor();
-    await workbench.hover(2, 10, "same shape");
+    // A hover closes when the first definitions arrive and the diagnostics are published again.
+    await workbench.page.waitForTimeout(3000);
+    await workbench.hover(2, 68, "same shape");
   },
   async fold(workbench) {
     await workbench.open("fold.mlir");

@@ -1,6 +1,6 @@
 //! Packages the VS Code extension, and tests the editor packages in the real editors.
 
-use std::env::consts::EXE_SUFFIX;
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -42,19 +42,14 @@ pub fn test(server: &Server, editors: &[Editor]) -> Result<()> {
     Ok(())
 }
 
-/// Writes editors/vscode/mlir-analyzer.vsix, with the server inside.
-pub fn package(server: &Server) -> Result<()> {
-    package_with(&server.executable()?)
-}
-
 /// Takes the pictures in docs/images.
 pub fn screenshots(server: &Server) -> Result<()> {
-    package(server)?;
+    package_with(&server.executable()?)?;
     npm(&["run", "screenshots"])
 }
 
 impl Server {
-    fn executable(&self) -> Result<PathBuf> {
+    pub fn executable(&self) -> Result<PathBuf> {
         if let Some(server) = &self.server {
             return server.canonicalize().with_context(|| format!("cannot find {}", server.display()));
         }
@@ -64,7 +59,8 @@ impl Server {
     }
 }
 
-fn package_with(server: &Path) -> Result<()> {
+/// Packages the extension for this platform with the server inside, and returns the VSIX.
+pub fn package_with(server: &Path) -> Result<PathBuf> {
     let extension = root().join("editors/vscode");
     fs::create_dir_all(extension.join("server"))?;
     fs::copy(server, extension.join(format!("server/mlir-analyzer{EXE_SUFFIX}")))?;
@@ -74,7 +70,10 @@ fn package_with(server: &Path) -> Result<()> {
     if !extension.join("node_modules").exists() {
         npm(&["ci"])?;
     }
-    npm(&["run", "package"])
+    let system = OS.replace("macos", "darwin").replace("windows", "win32");
+    let processor = ARCH.replace("x86_64", "x64").replace("aarch64", "arm64");
+    npm(&["run", "package", "--", "--target", &format!("{system}-{processor}")])?;
+    Ok(extension.join("mlir-analyzer.vsix"))
 }
 
 fn npm(arguments: &[&str]) -> Result<()> {

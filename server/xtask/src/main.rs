@@ -1,6 +1,7 @@
 //! Generators, benchmarks and comparisons with MLIR.
 
 mod definitions;
+mod dist;
 mod editors;
 mod grammar;
 mod shell;
@@ -28,8 +29,8 @@ enum Task {
     Survey { folder: std::path::PathBuf },
     /// Compare our evaluation of MLIR's .td files with llvm-tblgen's
     Tablegen(definitions::Options),
-    /// Package the VS Code extension with the server inside
-    Vsix(editors::Server),
+    /// Build the release archive and the VS Code extension for this platform
+    Dist(editors::Server),
 }
 
 fn main() -> Result<()> {
@@ -40,6 +41,6 @@ fn main() -> Result<()> {
         Task::Screenshots(server) => editors::screenshots(&server),
         Task::Survey { folder } => survey::run(&folder),
         Task::Tablegen(options) => tblgen_json::run(&options),
-        Task::Vsix(server) => editors::package(&server),
+        Task::Dist(server) => dist::build(&server),
     }
 }
