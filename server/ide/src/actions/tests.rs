@@ -37,12 +37,12 @@ fn a_fold_keeps_the_name_the_comments_and_the_location() {
   return %twelve : i32
 "#,
         expect![[r#"
-      %six = arith.constant 6 : i32
-      // Twice.
-      // left
-      %twelve = arith.constant 12 : i32 loc("x.py":1:2) // right
-      return %twelve : i32
-"#]],
+              %six = arith.constant 6 : i32
+              // Twice.
+              // left
+              %twelve = arith.constant 12 : i32 loc("x.py":1:2) // right
+              return %twelve : i32
+        "#]],
     );
 }
 
@@ -57,10 +57,10 @@ fn a_replacement_renames_the_uses_in_unknown_ops_too() {
   return %same : i32
 ",
         expect![[r#"
-      %zero = arith.constant 0 : i32
-      npu.trace   %a : i32
-      return %a : i32
-"#]],
+              %zero = arith.constant 0 : i32
+              npu.trace   %a : i32
+              return %a : i32
+        "#]],
     );
 }
 
@@ -114,13 +114,13 @@ fn hoisting_moves_the_text_as_it_is() {
   return %r : i32
 ",
         expect![[r#"
-      %k = arith.muli  %a,%b : i32
-      %r = scf.for %i = %n to %n step %n iter_args(%sum = %a) -> i32 {
-        %next = arith.addi %sum, %k : i32
-        scf.yield %next : i32
-      }
-      return %r : i32
-"#]],
+              %k = arith.muli  %a,%b : i32
+              %r = scf.for %i = %n to %n step %n iter_args(%sum = %a) -> i32 {
+                %next = arith.addi %sum, %k : i32
+                scf.yield %next : i32
+              }
+              return %r : i32
+        "#]],
     );
 }
 
@@ -135,10 +135,10 @@ fn an_identical_op_is_reused() {
   return %z : i32
 ",
         expect![[r#"
-      %x = arith.muli %a, %b : i32
-      %z = arith.addi %x, %x : i32
-      return %z : i32
-"#]],
+              %x = arith.muli %a, %b : i32
+              %z = arith.addi %x, %x : i32
+              return %z : i32
+        "#]],
     );
 }
 
@@ -160,24 +160,24 @@ func.func private @pick(%c: i1, %v: i32) -> i32 {
   return %one : i32
 ",
         expect![[r#"
-      cf.cond_br %flag, ^bb1, ^bb2
-      ^bb1:
-      cf.br ^bb3(%a : i32)
-      ^bb2:
-      %c1_i32 = arith.constant 1 : i32
-      cf.br ^bb3(%c1_i32 : i32)
-      ^bb3(%r: i32):
-      %s = arith.addi %r, %b : i32
-      return %s : i32
-    }
-    func.func private @pick(%c: i1, %v: i32) -> i32 {
-      cf.cond_br %c, ^yes, ^no
-    ^yes:
-      return %v : i32
-    ^no:
-      %one = arith.constant 1 : i32
-      return %one : i32
-"#]],
+              cf.cond_br %flag, ^bb1, ^bb2
+            ^bb1:
+              cf.br ^bb3(%a : i32)
+            ^bb2:
+              %c1_i32 = arith.constant 1 : i32
+              cf.br ^bb3(%c1_i32 : i32)
+              ^bb3(%r: i32):
+              %s = arith.addi %r, %b : i32
+              return %s : i32
+            }
+            func.func private @pick(%c: i1, %v: i32) -> i32 {
+              cf.cond_br %c, ^yes, ^no
+            ^yes:
+              return %v : i32
+            ^no:
+              %one = arith.constant 1 : i32
+              return %one : i32
+        "#]],
     );
 }
 
@@ -194,22 +194,22 @@ fn syntax_switches_both_ways() {
         "Write in generic syntax",
         custom,
         expect![[r#"
-          "scf.if"(%flag) ({
-            // Nothing.
-            func.call @f(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32
-            scf.yield
-          }, {
-          }) : (i1) -> ()
-          return %a : i32
-    "#]],
+              "scf.if"(%flag) ({
+                // Nothing.
+                func.call @f(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32
+                scf.yield
+              }, {
+              }) : (i1) -> ()
+              return %a : i32
+        "#]],
     );
     check(
         "Write in custom syntax",
         "\n  %x = \"arith.$0addi\"(%a, %b) : (i32, i32) -> i32\n  return %x : i32\n",
         expect![[r#"
-          %x = arith.addi %a, %b : i32
-          return %x : i32
-    "#]],
+              %x = arith.addi %a, %b : i32
+              return %x : i32
+        "#]],
     );
 }
 
@@ -219,17 +219,17 @@ fn misspellings_are_corrected() {
         "Change to arith.addi",
         "\n  %x = arith.$0adid %a, %b : i32\n  return %x : i32\n",
         expect![[r#"
-          %x = arith.addi %a, %b : i32
-          return %x : i32
-    "#]],
+              %x = arith.addi %a, %b : i32
+              return %x : i32
+        "#]],
     );
     check(
         "Change to %flag",
         "\n  %x = arith.select %$0falg, %a, %b : i32\n  return %x : i32\n",
         expect![[r#"
-          %x = arith.select %flag, %a, %b : i32
-          return %x : i32
-    "#]],
+              %x = arith.select %flag, %a, %b : i32
+              return %x : i32
+        "#]],
     );
     check(
         "Change to ^exit",
@@ -244,17 +244,17 @@ fn misspellings_are_corrected() {
         "Change to @f",
         "\n  %x = call @$0ff(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32\n  return %x : i32\n",
         expect![[r#"
-          %x = call @f(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32
-          return %x : i32
-    "#]],
+              %x = call @f(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32
+              return %x : i32
+        "#]],
     );
     check(
         "Change to slt",
         "\n  %x = arith.cmpi $0lst, %a, %b : i32\n  return %a : i32\n",
         expect![[r#"
-          %x = arith.cmpi slt, %a, %b : i32
-          return %a : i32
-    "#]],
+              %x = arith.cmpi slt, %a, %b : i32
+              return %a : i32
+        "#]],
     );
 }
 
@@ -264,17 +264,17 @@ fn types_and_terminators_are_corrected() {
         "Change the type to i32",
         "\n  %x = arith.extsi $0%a : i16 to i64\n  return %a : i32\n",
         expect![[r#"
-          %x = arith.extsi %a : i32 to i64
-          return %a : i32
-    "#]],
+              %x = arith.extsi %a : i32 to i64
+              return %a : i32
+        "#]],
     );
     check(
         "Add func.return",
         "\n  %x = $0arith.addi %a, %b : i32 // last\n",
         expect![[r#"
-          %x = arith.addi %a, %b : i32 // last
-          return %x : i32
-    "#]],
+              %x = arith.addi %a, %b : i32 // last
+              return %x : i32
+        "#]],
     );
     check(
         "Change the result type to tensor<2xf32>",
@@ -285,11 +285,11 @@ fn types_and_terminators_are_corrected() {
   return %a : i32
 ",
         expect![[r#"
-      %t = tensor.empty() : tensor<2xf32>
-      %x = tosa.abs %t
-          : (tensor<2xf32>) -> tensor<2xf32>
-      return %a : i32
-"#]],
+              %t = tensor.empty() : tensor<2xf32>
+              %x = tosa.abs %t
+                  : (tensor<2xf32>) -> tensor<2xf32>
+              return %a : i32
+        "#]],
     );
 }
 

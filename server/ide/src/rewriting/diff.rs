@@ -130,7 +130,7 @@ impl<'a> Comparison<'a> {
             let last = if rest.trim().is_empty() { comments.pop() } else { None };
             changes.push((0..end - start, last.unwrap_or_default()));
         }
-        let above: String = comments.into_iter().chain(lines).map(|line| self.placed(&(line + "\n"), start)).collect();
+        let above = self.placed(&comments.into_iter().chain(lines).map(|line| line + "\n").collect::<String>(), start);
         edits.push(TextEdit { range: start..start, text: above });
         edits.extend(
             changes.into_iter().map(|(range, text)| TextEdit { range: start + range.start..start + range.end, text }),
@@ -148,8 +148,8 @@ impl<'a> Comparison<'a> {
         let is_op = |written: &&Written<'_>| matches!(written.entry, Entry::Op(_));
         if let Some(next) = after.filter(|next| is_op(next) || before.is_none()) {
             let at = next.span.start;
-            let lines = self.render_all(new, next.entry, at)?.into_iter().map(|line| self.placed(&(line + "\n"), at));
-            return Some(TextEdit { range: at..at, text: lines.collect() });
+            let lines = self.render_all(new, next.entry, at)?.into_iter().map(|line| line + "\n");
+            return Some(TextEdit { range: at..at, text: self.placed(&lines.collect::<String>(), at) });
         }
         let previous = before?;
         let (start, end) = (previous.span.start, previous.span.end);

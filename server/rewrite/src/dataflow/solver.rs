@@ -7,7 +7,7 @@ use ods::{Edge, EdgeSource};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Destination, Fact, Facts, IntRange, Precision};
-use crate::{Effort, Folded, fold_with, hooks::hooks, symbols};
+use crate::{Effort, Folded, fold_with, hooks::hooks, literal, symbols};
 
 /// A range that has grown this often is given up, so that loops settle at once.
 const MAX_GROWTH: u8 = 8;
@@ -87,7 +87,7 @@ impl<'a> Solver<'a> {
                 // A value from further away would not bring this op up again when it changes.
                 Some(&Folded::Value(value)) if op.operands().any(|operand| operand == value) => self.fact(value),
                 _ if matches!(folded, Some(Folded::Trouble(_))) => Some(Fact::Unknown),
-                _ => None,
+                _ => literal(result).map(Fact::Constant),
             };
             self.join(result, fact.unwrap_or_else(|| self.bound(op, result)));
         }
