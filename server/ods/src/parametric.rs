@@ -2,7 +2,7 @@
 
 use ir::{Attr, Code, Failure, Name, Parametric, ParametricInfo, Type};
 
-use crate::{Hooks, ParameterKind, ParametricDef};
+use crate::{Hooks, ParameterKind, ParametricDef, Registry};
 
 /// The definition behind a type or attribute.
 pub fn parametric_def(info: &ParametricInfo) -> Option<&'static ParametricDef> {
@@ -43,8 +43,27 @@ pub fn verify_attr(attr: &Attr) -> Result<(), Failure> {
 
 impl ParametricDef {
     /// What instances of this definition share.
+    ///
+    /// A copy of a built-in definition shares it with the original, so that the types and attributes that code
+    /// and defaults make are equal to those that are read, whatever the registry.
     pub fn info(&'static self) -> &'static ParametricInfo {
-        self.info_slot.get_or_init(|| ParametricInfo { name: Name::new(&self.name), definition: self })
+        self.info_slot.get_or_init(|| {
+            let originals = [Registry::builtin().type_def(&self.name), Registry::builtin().attr_def(&self.name)];
+            match originals.into_iter().flatten().find(|original| self.is_copy_of(original)) {
+                Some(original) => original.info(),
+                None => &*Box::leak(Box::new(ParametricInfo { name: Name::new(&self.name), definition: self })),
+            }
+        })
+    }
+
+    fn is_copy_of(&self, other: &ParametricDef) -> bool {
+        !std::ptr::eq(self, other)
+            && (&self.class, &self.syntax) == (&other.class, &other.syntax)
+            && self
+                .parameters
+                .iter()
+                .map(|x| (x.name, &x.class))
+                .eq(other.parameters.iter().map(|x| (x.name, &x.class)))
     }
 
     /// An instance with these parameters.

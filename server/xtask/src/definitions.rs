@@ -31,30 +31,15 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The files that define MLIR's dialects.
+/// The files that define MLIR's dialects: those from which LLVM generated a header. Others may not evaluate on their own.
 pub fn roots(include: &Path) -> Result<Vec<PathBuf>> {
-    let mut roots = vec![include.join("mlir/IR/BuiltinOps.td")];
-    find_roots(&include.join("mlir/Dialect"), &mut roots)?;
-    roots.sort();
+    let defines_nothing = |path: &Path| {
+        ["Passes", "Interface", "Availability", "Traits"].iter().any(|word| path.to_string_lossy().contains(word))
+    };
+    let mut roots = shell::files(&include.join("mlir/Dialect"), "td")?;
+    roots.retain(|path| path.with_extension("h.inc").exists() && !defines_nothing(path));
+    roots.push(include.join("mlir/IR/BuiltinOps.td"));
     Ok(roots)
-}
-
-/// Finds the files from which LLVM generated a header of the same name. Others may not evaluate on their own.
-fn find_roots(directory: &Path, roots: &mut Vec<PathBuf>) -> Result<()> {
-    for entry in directory.read_dir().with_context(|| format!("cannot read {}", directory.display()))? {
-        let path = entry?.path();
-        if path.is_dir() {
-            find_roots(&path, roots)?;
-        } else if path.extension().is_some_and(|extension| extension == "td")
-            && path.with_extension("h.inc").exists()
-            && !["Passes", "Interface", "Availability", "Traits"]
-                .iter()
-                .any(|word| path.to_string_lossy().contains(word))
-        {
-            roots.push(path);
-        }
-    }
-    Ok(())
 }
 
 pub fn evaluate(include: &Path, root: &Path) -> Result<Records> {

@@ -1,5 +1,6 @@
 //! Generators, benchmarks and comparisons with MLIR.
 
+mod conform;
 mod definitions;
 mod dist;
 mod editors;
@@ -13,6 +14,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Task {
+    /// Compare our verdicts on a folder of .mlir files with mlir-opt's
+    Conform(conform::Options),
     /// Lower LLVM's installed .td files into the built-in table
     Definitions(definitions::Options),
     /// Test the editor packages in the real editors
@@ -35,6 +38,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Conform(options) => conform::run(&options),
         Task::Definitions(options) => definitions::run(&options),
         Task::Editors { server, editors } => editors::test(&server, &editors),
         Task::Grammar => grammar::generate(),

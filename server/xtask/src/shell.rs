@@ -1,6 +1,6 @@
 //! Runs other programs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -24,4 +24,19 @@ pub fn update(path: &Path, text: &str, check: bool) -> Result<()> {
     }
     anyhow::ensure!(!check, "{} is stale", path.display());
     Ok(std::fs::write(path, text)?)
+}
+
+/// The files with an extension in a folder and below it, sorted.
+pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))? {
+        let path = entry?.path();
+        if path.is_dir() {
+            found.extend(files(&path, extension)?);
+        } else if path.extension().is_some_and(|own| own == extension) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    Ok(found)
 }

@@ -16,10 +16,12 @@ pub(super) fn register(hooks: &mut Hooks) {
     destinations(hooks, &[others, transforms].concat(), 1);
 }
 
-/// Only maps that the text gives can be wrong.
+/// The maps can only be wrong through a factor of zero, or if the text gives them.
 fn convolution(op: Op<'_>) -> Checked {
     let has_operands = ods::operand_range(op, 0).len() >= 2 && ods::operand_range(op, 1).len() == 1;
     ensure!(has_operands, op.plain(), "expected op with 2 inputs and 1 output");
+    let has_zero = |name| op.attr(name).and_then(Attr::to_i64s).is_some_and(|factors| factors.contains(&0));
+    ensure!(!has_zero("strides") && !has_zero("dilations"), op.plain(), "unexpected loop dimension for convolution op");
     let Some(maps) = op.attr("linalg.memoized_indexing_maps").and_then(Attr::as_array) else { return Ok(()) };
     let maps: Vec<_> = maps.iter().map(Attr::as_affine_map).collect::<Option<_>>().known()?;
     let (input, others) = maps.split_first().known()?;

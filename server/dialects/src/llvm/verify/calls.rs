@@ -6,7 +6,7 @@ use super::*;
 use crate::checks::calls::first_mismatch;
 
 /// How many ops of a function are searched for an earlier one that conflicts.
-const MAX_SEARCHED: usize = 4096;
+pub(super) const MAX_SEARCHED: usize = 4096;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.function_type("llvm.func", |function| {

@@ -16,12 +16,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.symbols::<DSOLocalEquivalent>(dso_local_equivalent);
     hooks.staged(Stage::Symbols, &[GlobalCtors::NAME], |op| structors(op, "ctors"));
     hooks.staged(Stage::Symbols, &[GlobalDtors::NAME], |op| structors(op, "dtors"));
-    hooks.symbols::<BlockAddress>(|op| {
-        let reference = op.block_addr().as_dialect().and_then(|address| address.param("function")).known()?;
-        let is_function = global_symbol(*op, reference)?.is_some_and(|found| found.name() == LLVMFunc::NAME);
-        ensure!(is_function, op.coded(Code::UndefinedSymbol), "must reference a function defined by 'llvm.func'");
-        Ok(())
-    });
+    hooks.symbols::<BlockAddress>(block_address);
     hooks.regions::<Comdat>(|op| {
         match op.body().ops().find(|inner| inner.is_whole() && inner.name() != ComdatSelector::NAME) {
             Some(inner) => fail!(inner.plain(), "only comdat selector symbols can appear in a comdat region"),
@@ -202,5 +197,21 @@ fn structors(op: Op<'_>, name: &str) -> Checked {
         };
         ensure!(!function.body().is_empty(), site(), "'{name}' does not have a definition");
     }
+    Ok(())
+}
+
+fn block_address(op: BlockAddress<'_>) -> Checked {
+    let (address, site) = (op.block_addr().as_dialect().known()?, || op.coded(Code::UndefinedSymbol));
+    let Some(function) = global_symbol(*op, address.param("function").known()?)?.and_then(LLVMFunc::cast) else {
+        fail!(site(), "must reference a function defined by 'llvm.func'");
+    };
+    // The body of another function is not this op's to depend on.
+    let is_tagged = |inner: Op<'_>| {
+        !inner.is_whole() || BlockTag::cast(inner).is_some_and(|tag| Some(tag.tag()) == address.param("tag"))
+    };
+    let mut ops = function.body().ops();
+    let may_exist =
+        !function.contains(*op) || ops.by_ref().take(calls::MAX_SEARCHED).any(is_tagged) || ops.next().is_some();
+    ensure!(may_exist, site(), "expects an existing block label target in the referenced function");
     Ok(())
 }

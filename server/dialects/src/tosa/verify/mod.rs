@@ -208,7 +208,8 @@ fn constant(op: Const<'_>) -> Checked {
     let own = op.values().ty().known()?;
     ensure!(own.is_tensor(), op.on_attr("values"), "expected tensors for attr/result type");
     let (own, result) = (own.element_or_self(), element(op.output()));
-    let is_storage = result.as_dialect().is_some() && own == storage(op.output());
+    let is_storage =
+        result.as_dialect().is_some_and(|ty| own == storage(op.output()) || ty.type_param("storageType") == Some(own));
     ensure!(own == result || is_storage, op.on_result(0), "expected same attr/result element types");
     Ok(())
 }
