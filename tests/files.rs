@@ -1,7 +1,7 @@
 //! Runs the `RUN` lines of every `.mlir` file under `tests`.
 //!
 //! A line is a pipe of `mlir-analyzer …`, `not mlir-analyzer …` and `FileCheck %s`, where `%s` is the file and `%S`
-//! its folder. No shell and no LLVM are involved.
+//! its folder. `Unchanged %s` wants its input to be the file after its `RUN` lines. No shell and no LLVM are involved.
 
 use std::{
     io::Write,
@@ -61,6 +61,14 @@ fn run_stage(words: &[&str], input: String, checks: &str) -> Result<String, Fail
             }
             filecheck!(input, checks, Config { options, ..Config::default() });
             Ok(String::new())
+        }
+        ["Unchanged", _] => {
+            let expected = checks.lines().skip_while(|line| line.is_empty() || line.starts_with("// RUN:"));
+            match expected.chain([""]).zip(input.lines().chain([""])).find(|(expected, actual)| expected != actual) {
+                Some((expected, actual)) => Err(format!("expected: {expected}\n  actual: {actual}").into()),
+                None if !checks.trim_end().ends_with(input.trim_end()) => Err("the output has another length".into()),
+                None => Ok(String::new()),
+            }
         }
         _ => Err(format!("cannot run {words:?}").into()),
     }

@@ -64,7 +64,8 @@ impl Session {
     }
 
     fn on_op(&mut self, method: &str) -> Value {
-        self.client.request(method, json!({ "textDocument": { "uri": self.uri("a.mlir") }, "position": position(1, 4) }))
+        self.client
+            .request(method, json!({ "textDocument": { "uri": self.uri("a.mlir") }, "position": position(1, 4) }))
     }
 }
 
@@ -94,7 +95,9 @@ fn a_broken_file_is_marked_and_the_last_good_definitions_stay() {
     let mut session = Session::start();
     session.expect_errors("a.mlir", &["1:11 constraint"]);
     session.write("Toy.td", &TOY.replace("F32:", "Float:"));
-    session.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": session.uri("Toy.td"), "type": 2 }] }));
+    session
+        .client
+        .notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": session.uri("Toy.td"), "type": 2 }] }));
     session.expect_errors("Toy.td", &["4:23 tablegen"]);
     assert!(session.on_op("textDocument/hover").to_string().contains("Shows a number"));
     session.write("Toy.td", TOY);
@@ -105,7 +108,8 @@ fn a_broken_file_is_marked_and_the_last_good_definitions_stay() {
 fn settings_take_effect_without_a_restart() {
     let mut session = Session::start();
     session.expect_errors("a.mlir", &["1:11 constraint"]);
-    let settings = json!({ "mlir-analyzer": { "diagnostics": { "constraint": "warning" }, "trace": { "server": "off" } } });
+    let settings =
+        json!({ "mlir-analyzer": { "diagnostics": { "constraint": "warning" }, "trace": { "server": "off" } } });
     session.client.notify("workspace/didChangeConfiguration", json!({ "settings": settings }));
     session.client.wait_for(|it| it["params"]["diagnostics"][0]["severity"] == 2);
 }

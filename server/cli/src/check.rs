@@ -56,7 +56,8 @@ fn check(definitions: &Definitions, input: &Input, format: Format, is_only_input
         ([unit.shown_errors(), warnings].concat(), dialects)
     };
     let diagnostics = definitions.read(&project, |registry| {
-        let (diagnostics, dialects): (Vec<_>, Vec<_>) = ide::map_units(&text, registry, is_only_input, diagnose).into_iter().unzip();
+        let (diagnostics, dialects): (Vec<_>, Vec<_>) =
+            ide::map_units(&text, registry, is_only_input, diagnose).into_iter().unzip();
         (diagnostics.concat(), dialects.into_iter().flatten().collect())
     });
     let mut diagnostics = project.levels().apply(diagnostics);

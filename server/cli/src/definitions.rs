@@ -73,7 +73,10 @@ impl Definitions {
         let loaded = project.load(&used);
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
         let errors = project.loaded_dialects().into_values().flat_map(|status| status.errors);
-        errors.map(|error| error.to_string()).filter(|error| told.insert(error.clone())).for_each(|error| report::warning(&error));
+        errors
+            .map(|error| error.to_string())
+            .filter(|error| told.insert(error.clone()))
+            .for_each(|error| report::warning(&error));
         drop(told);
         if std::ptr::eq(at_hand, loaded) { first } else { read(loaded).0 }
     }
@@ -94,7 +97,8 @@ pub fn list(arguments: &Arguments) -> Result<u8> {
     let mut out = std::io::stdout().lock();
     writeln!(out, "project: {}", project.root().display())?;
     if let Some((folder, version)) = project.pinned_mlir() {
-        let version = version.map_or_else(|| "of unknown version".to_owned(), |(major, minor)| format!("{major}.{minor}"));
+        let version =
+            version.map_or_else(|| "of unknown version".to_owned(), |(major, minor)| format!("{major}.{minor}"));
         writeln!(out, "pins MLIR {version}: {}", folder.display())?;
     }
     let names: BTreeSet<_> = registry.dialect_names().into_iter().chain(loaded.keys().map(String::as_str)).collect();

@@ -28,5 +28,11 @@ const ROUNDS: usize = 8;
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let mode = if arguments.diff { Mode::Diff } else { Mode::Write };
-    rewrite_files::run(&Definitions::new(&arguments.flags)?, &Input::find(&arguments.paths)?, mode, ROUNDS, Document::fix_all)
+    rewrite_files::run(
+        &Definitions::new(&arguments.flags)?,
+        &Input::find(&arguments.paths)?,
+        mode,
+        ROUNDS,
+        Document::fix_all,
+    )
 }

@@ -80,7 +80,14 @@ pub fn run(arguments: &Arguments, passes: &[String]) -> Result<u8> {
     let project = definitions.project(&input)?;
     let (mut outputs, mut complaints) = (Vec::new(), Vec::new());
     for section in sections {
-        let job = Section { arguments, definitions: &definitions, project: &project, name: &name, text: &text, span: section };
+        let job = Section {
+            arguments,
+            definitions: &definitions,
+            project: &project,
+            name: &name,
+            text: &text,
+            span: section,
+        };
         outputs.push(job.run(&pipeline, &mut complaints)?);
     }
     anstream::stderr()
@@ -128,7 +135,9 @@ impl Section<'_> {
     /// The printed result, which is empty if the section has an error.
     fn run(&self, pipeline: &Pipeline, complaints: &mut Vec<Diagnostic>) -> Result<String> {
         let Section { arguments, text, span, .. } = self;
-        let read = |registry, allow_unregistered| Analysis::read(&text[span.clone()], Environment::new(registry, allow_unregistered));
+        let read = |registry, allow_unregistered| {
+            Analysis::read(&text[span.clone()], Environment::new(registry, allow_unregistered))
+        };
         let analysis = self.definitions.read(self.project, |registry| {
             let analysis = read(registry, arguments.allow_unregistered_dialect);
             // Only a lenient reading tells which dialects the refused ops and types are of.

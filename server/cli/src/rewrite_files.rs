@@ -21,7 +21,13 @@ pub enum Mode {
 }
 
 /// Applies `edit` until it finds nothing more, at most `rounds` times. Standard input goes to standard output.
-pub fn run(definitions: &Definitions, inputs: &[Input], mode: Mode, rounds: usize, edit: fn(&Document) -> Vec<TextEdit>) -> Result<u8> {
+pub fn run(
+    definitions: &Definitions,
+    inputs: &[Input],
+    mode: Mode,
+    rounds: usize,
+    edit: fn(&Document) -> Vec<TextEdit>,
+) -> Result<u8> {
     let mut status = 0;
     for outcome in input::for_each(inputs, |input| rewrite(definitions, input, mode, rounds, edit)) {
         match outcome {
@@ -39,7 +45,13 @@ pub fn run(definitions: &Definitions, inputs: &[Input], mode: Mode, rounds: usiz
 }
 
 /// What is to be printed for one input.
-fn rewrite(definitions: &Definitions, input: &Input, mode: Mode, rounds: usize, edit: fn(&Document) -> Vec<TextEdit>) -> Result<String> {
+fn rewrite(
+    definitions: &Definitions,
+    input: &Input,
+    mode: Mode,
+    rounds: usize,
+    edit: fn(&Document) -> Vec<TextEdit>,
+) -> Result<String> {
     let (name, old) = (input.name(), input.read()?);
     let mut document = definitions.read(&*definitions.project(input)?, |registry| {
         let document = Document::new(&old, registry);

@@ -30,7 +30,9 @@ impl Document {
         let mut seen = FxHashSet::default();
         let ops = self.units().flat_map(|unit| unit.module().root().walk().map(move |op| (unit, op)));
         let unknown = ops.filter(|(_, op)| !op.name().is_registered() && op.name().as_str().contains('.'));
-        let firsts = unknown.filter(|(_, op)| seen.insert(op.name().dialect()) && self.registry().dialect(op.name().dialect()).is_none());
+        let firsts = unknown.filter(|(_, op)| {
+            seen.insert(op.name().dialect()) && self.registry().dialect(op.name().dialect()).is_none()
+        });
         let notices = firsts.filter_map(|(unit, op)| {
             let message = format!(
                 "the dialect '{}' has no definitions here, so its ops are not checked; keep its .td files in the project, \

@@ -167,7 +167,12 @@ impl Document {
 /// Visits the units of a text that will not be edited, in parallel, and collects the results in order.
 ///
 /// The last unit is not freed if `is_last_work` says that the process is about to end.
-pub fn map_units<T: Send>(text: &str, registry: &'static Registry, is_last_work: bool, visit: impl Fn(Unit<'_>) -> T + Sync) -> Vec<T> {
+pub fn map_units<T: Send>(
+    text: &str,
+    registry: &'static Registry,
+    is_last_work: bool,
+    visit: impl Fn(Unit<'_>) -> T + Sync,
+) -> Vec<T> {
     in_parallel(text, |span| {
         let analysis = Analysis::read(&text[span.clone()], asm::Environment::new(registry, true));
         let result = visit(analysis.view(span.start, &text[span.clone()]));

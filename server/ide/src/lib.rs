@@ -39,8 +39,8 @@ pub use calls::Call;
 pub use cancellation::{Cancellation, Interrupted, catch};
 pub use completion::{Completion, CompletionKind, Completions};
 pub use diagnostics::{
-    Diagnostic, DiagnosticCode, Expectation, Levels, NO_DEFINITIONS, codes, MAX_DIAGNOSTICS, Related, SIMPLIFIABLE, Severity, UNUSED, cut, expectations,
-    verify_expectations,
+    Diagnostic, DiagnosticCode, Expectation, Levels, MAX_DIAGNOSTICS, NO_DEFINITIONS, Related, SIMPLIFIABLE, Severity,
+    UNUSED, codes, cut, expectations, verify_expectations,
 };
 pub use document::{Document, map_units};
 pub use dumps::Diff;

@@ -7,9 +7,9 @@ use std::{
     time::Duration,
 };
 
+use projects::{LoadError, Project, SETTINGS_FILE, Settings, Workspace};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{notification::Progress, request::WorkDoneProgressCreate, *};
-use projects::{LoadError, Project, SETTINGS_FILE, Settings, Workspace};
 
 use crate::{
     publish::{publish, refresh},
@@ -41,7 +41,11 @@ pub(crate) fn configure(state: &Arc<State>, mut settings: Value) {
     let mut own = settings.get_mut("mlir-analyzer").map(Value::take).unwrap_or(settings);
     // These are the editor's own.
     own.as_object_mut().into_iter().for_each(|own| own.retain(|key, _| !matches!(key.as_str(), "server" | "trace")));
-    let parsed = if own.is_object() { serde_json::from_value(own).map_err(|error| error.to_string()) } else { Ok(Settings::default()) };
+    let parsed = if own.is_object() {
+        serde_json::from_value(own).map_err(|error| error.to_string())
+    } else {
+        Ok(Settings::default())
+    };
     let settings = parsed.and_then(Settings::checked).unwrap_or_else(|error| {
         state.tell_once(MessageType::WARNING, format!("mlir-analyzer ignores the editor's settings: {error}"));
         Settings::default()
@@ -56,9 +60,11 @@ pub(crate) fn watch(state: &Arc<State>) {
     tokio::spawn(async move {
         let workspace = state.peer().capabilities.workspace.as_ref();
         if workspace.and_then(|it| it.did_change_watched_files?.dynamic_registration) == Some(true) {
-            let patterns = ["*.td", SETTINGS_FILE, "tablegen_compile_commands.yml"].map(|name| json!({ "globPattern": format!("**/{name}") }));
+            let patterns = ["*.td", SETTINGS_FILE, "tablegen_compile_commands.yml"]
+                .map(|name| json!({ "globPattern": format!("**/{name}") }));
             let method = "workspace/didChangeWatchedFiles".to_owned();
-            let registration = Registration { id: method.clone(), method, register_options: Some(json!({ "watchers": patterns })) };
+            let registration =
+                Registration { id: method.clone(), method, register_options: Some(json!({ "watchers": patterns })) };
             _ = state.client.register_capability(vec![registration]).await;
         }
         loop {
@@ -75,7 +81,9 @@ pub(crate) async fn reload(state: &Arc<State>, has_changed: impl Fn(&Project) ->
         let mut verdicts = BTreeMap::new();
         let is_changed = |open: &Arc<Open>| {
             own.definitions.project(&own, &open.uri).is_some_and(|project| {
-                *verdicts.entry(project.root().to_owned()).or_insert_with(|| has_changed(&project).then(|| project.reset()).is_some())
+                *verdicts
+                    .entry(project.root().to_owned())
+                    .or_insert_with(|| has_changed(&project).then(|| project.reset()).is_some())
             })
         };
         files.into_iter().filter(is_changed).collect::<Vec<_>>()
@@ -114,12 +122,22 @@ async fn with_progress<T>(state: &State, work: impl Future<Output = T>) -> T {
     static NEXT: std::sync::atomic::AtomicI32 = std::sync::atomic::AtomicI32::new(0);
     let token = NumberOrString::Number(NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed));
     let is_shown = state.peer().capabilities.window.as_ref().and_then(|window| window.work_done_progress) == Some(true)
-        && state.client.send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams { token: token.clone() }).await.is_ok();
+        && state
+            .client
+            .send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams { token: token.clone() })
+            .await
+            .is_ok();
     if !is_shown {
         return work.await;
     }
-    let send = |progress| state.client.send_notification::<Progress>(ProgressParams { token: token.clone(), value: ProgressParamsValue::WorkDone(progress) });
-    send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title: "Loading dialects".into(), ..Default::default() })).await;
+    let send = |progress| {
+        state.client.send_notification::<Progress>(ProgressParams {
+            token: token.clone(),
+            value: ProgressParamsValue::WorkDone(progress),
+        })
+    };
+    send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title: "Loading dialects".into(), ..Default::default() }))
+        .await;
     let result = work.await;
     send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
     result
@@ -127,7 +145,10 @@ async fn with_progress<T>(state: &State, work: impl Future<Output = T>) -> T {
 
 /// Marks the errors of the project's `.td` files in those files, and says once what has no place.
 async fn report(state: &State, project: &Project) {
-    project.settings_error().into_iter().for_each(|error| state.tell_once(MessageType::WARNING, format!("mlir-analyzer: {error}")));
+    project
+        .settings_error()
+        .into_iter()
+        .for_each(|error| state.tell_once(MessageType::WARNING, format!("mlir-analyzer: {error}")));
     let mut found: BTreeMap<Url, Vec<Diagnostic>> = BTreeMap::new();
     for error in project.loaded_dialects().into_values().flat_map(|status| status.errors) {
         let LoadError::File(error) = error else {
@@ -135,10 +156,22 @@ async fn report(state: &State, project: &Project) {
             continue;
         };
         // An error inside one of MLIR's classes is the fault of the project's record that uses it.
-        let place = error.within.as_ref().filter(|_| !error.position.file.starts_with(project.root())).unwrap_or(&error.position);
+        let place = error
+            .within
+            .as_ref()
+            .filter(|_| !error.position.file.starts_with(project.root()))
+            .unwrap_or(&error.position);
         let Some(Location { uri, range }) = location(place) else { continue };
         let code = Some(NumberOrString::String("tablegen".into()));
-        let diagnostic = Diagnostic::new(range, Some(DiagnosticSeverity::ERROR), code, Some("mlir-analyzer".into()), error.message, None, None);
+        let diagnostic = Diagnostic::new(
+            range,
+            Some(DiagnosticSeverity::ERROR),
+            code,
+            Some("mlir-analyzer".into()),
+            error.message,
+            None,
+            None,
+        );
         let own = found.entry(uri).or_default();
         own.extend((!own.contains(&diagnostic)).then_some(diagnostic));
     }

@@ -71,6 +71,10 @@ fn renew_advice(file: &File) -> Option<()> {
 /// All errors, and the advice that needs no waiting for. A bug in the advice does not hide the errors.
 fn at_hand(file: &File, peer: &Peer) -> Vec<lsp::Diagnostic> {
     let document = &file.document;
-    let advice = if document.is_small() { ide::catch(|| document.advice()).unwrap_or_default() } else { lock(&file.advice).clone() };
+    let advice = if document.is_small() {
+        ide::catch(|| document.advice()).unwrap_or_default()
+    } else {
+        lock(&file.advice).clone()
+    };
     document.errors().into_iter().chain(advice).map(|diagnostic| convert(file, peer, diagnostic)).collect()
 }

@@ -35,7 +35,13 @@ pub(crate) struct Open {
 
 impl State {
     pub fn new(client: Client) -> State {
-        State { client, definitions: Definitions::default(), peer: OnceLock::new(), files: Mutex::default(), reported: Mutex::default() }
+        State {
+            client,
+            definitions: Definitions::default(),
+            peer: OnceLock::new(),
+            files: Mutex::default(),
+            reported: Mutex::default(),
+        }
     }
 
     /// What the client said of itself.
@@ -50,7 +56,8 @@ impl State {
     pub fn open(&self, file: File) -> Arc<Open> {
         let (uri, cancellation) = (file.uri.clone(), file.document.cancellation().clone());
         self.close(&uri);
-        let open = Arc::new(Open { uri: uri.clone(), file: RwLock::new(file), cancellation, revision: AtomicU64::new(0) });
+        let open =
+            Arc::new(Open { uri: uri.clone(), file: RwLock::new(file), cancellation, revision: AtomicU64::new(0) });
         lock(&self.files).insert(uri, open.clone());
         open
     }

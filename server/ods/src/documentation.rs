@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::{DialectDef, Defined, Docs, OpDef};
+use crate::{Defined, DialectDef, Docs, OpDef};
 
 /// Finds a documented copy of a dialect.
 pub type Documenter = fn(&str) -> Option<&'static DialectDef>;

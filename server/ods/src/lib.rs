@@ -18,7 +18,6 @@ mod view;
 
 pub use dialect::DialectDef;
 pub use documentation::install_documentation;
-pub use tablegen::Position;
 pub use flow::{Edge, EdgeSource, SuccessorOperands, region_edges, region_exit_operands, successor_operands};
 pub use hooks::{Function, Hooks, InferFn};
 pub use infer::{Signature, Types, are_compatible_results, infer_result_types};
@@ -27,5 +26,6 @@ pub use model::*;
 pub use parametric::{attr_implements, parametric_def, type_implements, verify_attr, verify_type};
 pub use registry::{Defined, Registry};
 pub use segments::{operand_group, operand_range, result_group, result_range};
+pub use tablegen::Position;
 pub use term::{Comparison, Datum, Term};
 pub use view::{View, attr_or_default, is_well_formed};

@@ -21,7 +21,11 @@ pub trait Defined {
 #[derive(Clone, Copy)]
 enum Source {
     /// Table text, and where it is decoded to on first use.
-    Table { text: &'static str, has_overlay: bool, decoded: &'static OnceLock<DialectDef> },
+    Table {
+        text: &'static str,
+        has_overlay: bool,
+        decoded: &'static OnceLock<DialectDef>,
+    },
     Loaded(&'static DialectDef),
 }
 

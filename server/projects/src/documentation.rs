@@ -15,7 +15,8 @@ pub fn document_builtin_ops() {
 }
 
 fn installed_dialect(name: &str) -> Option<&'static DialectDef> {
-    static INSTALLED: LazyLock<Option<(Mlir, Index)>> = LazyLock::new(|| Mlir::installed().map(|mlir| (mlir.clone(), Index::of_mlir(&mlir))));
+    static INSTALLED: LazyLock<Option<(Mlir, Index)>> =
+        LazyLock::new(|| Mlir::installed().map(|mlir| (mlir.clone(), Index::of_mlir(&mlir))));
     static LOADED: LazyLock<Mutex<HashMap<String, Option<&'static DialectDef>>>> = LazyLock::new(Mutex::default);
     let (mlir, index) = INSTALLED.as_ref()?;
     *LOADED.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_insert_with(|| {

@@ -32,7 +32,9 @@ impl Index {
     /// The files under `root` that git does not ignore, without those of a vendored LLVM.
     pub fn of(root: &Path, max_depth: Option<usize>) -> Index {
         let mut walk = ignore::WalkBuilder::new(root);
-        let is_vendored = |entry: &ignore::DirEntry| entry.file_name().to_string_lossy().starts_with("llvm") && Mlir::at(entry.path()).is_some();
+        let is_vendored = |entry: &ignore::DirEntry| {
+            entry.file_name().to_string_lossy().starts_with("llvm") && Mlir::at(entry.path()).is_some()
+        };
         walk.max_depth(max_depth).filter_entry(move |entry| entry.depth() == 0 || !is_vendored(entry));
         let paths = walk.build().take(MAX_ENTRIES).flatten().map(ignore::DirEntry::into_path);
         Index::of_files(paths.filter(|path| path.extension().is_some_and(|extension| extension == "td")).collect())
@@ -40,7 +42,10 @@ impl Index {
 
     /// The dialects of an MLIR. Git ignores nothing here, since it may be installed inside an ignored folder.
     pub fn of_mlir(mlir: &Mlir) -> Index {
-        let walk = ignore::WalkBuilder::new(mlir.include.join("mlir/Dialect")).standard_filters(false).follow_links(true).build();
+        let walk = ignore::WalkBuilder::new(mlir.include.join("mlir/Dialect"))
+            .standard_filters(false)
+            .follow_links(true)
+            .build();
         let paths = walk.flatten().map(ignore::DirEntry::into_path);
         Index::of_files(paths.filter(|path| path.extension().is_some_and(|extension| extension == "td")).collect())
     }
@@ -58,18 +63,30 @@ impl Index {
     pub fn files_of(&self, dialect: &str) -> BTreeMap<&Path, Vec<&Path>> {
         let Some((declaration, record)) = self.dialects.get(dialect) else { return BTreeMap::new() };
         let home = self.files[*declaration].path.parent().unwrap_or(Path::new(""));
-        let includers: Vec<_> = (0..self.files.len()).filter(|&file| self.closure(file).contains(declaration)).collect();
+        let includers: Vec<_> =
+            (0..self.files.len()).filter(|&file| self.closure(file).contains(declaration)).collect();
         // A file elsewhere counts if it uses the dialect's record, or one of the classes made for its ops and types.
         let at_home = includers.iter().map(|&file| &self.files[file]).filter(|file| file.path.starts_with(home));
-        let mut markers: Vec<_> = at_home.flat_map(|file| classes_mentioning(&file.text, record)).map(|class| format!("{class}<")).collect();
+        let mut markers: Vec<_> =
+            at_home.flat_map(|file| classes_mentioning(&file.text, record)).map(|class| format!("{class}<")).collect();
         markers.push(format!("<{record},"));
         let is_part = |&file: &usize| {
             let File { path, text, .. } = &self.files[file];
-            file == *declaration || markers.iter().any(|marker| text.contains(marker)) || (path.starts_with(home) && !is_only_patterns(text))
+            file == *declaration
+                || markers.iter().any(|marker| text.contains(marker))
+                || (path.starts_with(home) && !is_only_patterns(text))
         };
         let parts: BTreeSet<_> = includers.into_iter().filter(is_part).collect();
         let path = |&file: &usize| self.files[file].path.as_path();
-        parts.iter().map(|file| (path(file), self.closure(*file).intersection(&parts).filter(|&other| other != file).map(path).collect())).collect()
+        parts
+            .iter()
+            .map(|file| {
+                (
+                    path(file),
+                    self.closure(*file).intersection(&parts).filter(|&other| other != file).map(path).collect(),
+                )
+            })
+            .collect()
     }
 
     /// The folder from which `include "name"` finds the file nearest to `from`.
@@ -80,7 +97,8 @@ impl Index {
 
     fn of_files(mut paths: Vec<PathBuf>) -> Index {
         paths.sort();
-        let read = |path: PathBuf| Some(File { text: std::fs::read_to_string(&path).ok()?, path, includes: Vec::new() });
+        let read =
+            |path: PathBuf| Some(File { text: std::fs::read_to_string(&path).ok()?, path, includes: Vec::new() });
         let mut index = Index { files: paths.into_iter().filter_map(read).collect(), ..Index::default() };
         for (number, file) in index.files.iter().enumerate() {
             index.by_file_name.entry(file.path.file_name().unwrap_or_default().into()).or_default().push(number);
@@ -97,9 +115,17 @@ impl Index {
     }
 
     fn resolve(&self, name: &str, from: &Path) -> Option<usize> {
-        let tail: PathBuf = Path::new(name).components().filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
-        let fitting = self.by_file_name.get(tail.file_name()?)?.iter().copied().filter(|&file| self.files[file].path.ends_with(&tail));
-        fitting.max_by_key(|&file| self.files[file].path.components().zip(from.components()).take_while(|(a, b)| a == b).count())
+        let tail: PathBuf =
+            Path::new(name).components().filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
+        let fitting = self
+            .by_file_name
+            .get(tail.file_name()?)?
+            .iter()
+            .copied()
+            .filter(|&file| self.files[file].path.ends_with(&tail));
+        fitting.max_by_key(|&file| {
+            self.files[file].path.components().zip(from.components()).take_while(|(a, b)| a == b).count()
+        })
     }
 
     /// A file and all that it includes.
@@ -118,22 +144,30 @@ impl Index {
 fn declared_dialects(text: &str) -> impl Iterator<Item = (String, String)> {
     static HEAD: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*def\s+(\w+)\s*:\s*\w*Dialect\s*[{<]"));
     static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?:let\s+name\s*=|Dialect\s*<)\s*"([\w.]+)""#));
-    statements(text, "def ").filter(|rest| rest.lines().take(2).any(|line| line.contains("Dialect"))).filter_map(|rest| {
-        let head = HEAD.captures(&rest[..rest.floor_char_boundary(300)])?;
-        Some((NAME.captures(rest)?[1].to_owned(), head[1].to_owned()))
-    })
+    statements(text, "def ").filter(|rest| rest.lines().take(2).any(|line| line.contains("Dialect"))).filter_map(
+        |rest| {
+            let head = HEAD.captures(&rest[..rest.floor_char_boundary(300)])?;
+            Some((NAME.captures(rest)?[1].to_owned(), head[1].to_owned()))
+        },
+    )
 }
 
 /// The classes whose header mentions `record`.
 fn classes_mentioning<'a>(text: &'a str, record: &'a str) -> impl Iterator<Item = &'a str> {
     let headers = statements(text, "class ").filter_map(|rest| rest.split(['{', ';']).next());
-    headers.filter(move |header| header.contains(record)).filter_map(|header| header.split([' ', '<', ':', '\n']).nth(1))
+    headers
+        .filter(move |header| header.contains(record))
+        .filter_map(|header| header.split([' ', '<', ':', '\n']).nth(1))
 }
 
 /// The text from each line that starts with `keyword`.
 fn statements<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
     let starts = text.match_indices(keyword).map(|(at, _)| at);
-    starts.filter(|&at| text[..at].trim_end_matches([' ', '\t', '\u{feff}']).chars().next_back().is_none_or(|c| c == '\n')).map(|at| &text[at..])
+    starts
+        .filter(|&at| {
+            text[..at].trim_end_matches([' ', '\t', '\u{feff}']).chars().next_back().is_none_or(|c| c == '\n')
+        })
+        .map(|at| &text[at..])
 }
 
 /// Rewrite patterns include other dialects and define nothing.

@@ -63,7 +63,8 @@ impl Loader<'_> {
                 }
                 Err(error) => error,
             };
-            let folder = error.missing_include.as_ref().and_then(|name| self.index.folder_for(name, &error.position.file));
+            let folder =
+                error.missing_include.as_ref().and_then(|name| self.index.folder_for(name, &error.position.file));
             if let Some(folder) = folder.filter(|folder| !self.include_dirs.contains(folder)) {
                 self.include_dirs.push(folder);
                 continue;

@@ -25,13 +25,17 @@ const VENDOR_FOLDERS: [&str; 7] = ["", "third_party", "third-party", "externals"
 impl Mlir {
     /// The MLIR at an include folder, an installation prefix, or a checkout of `llvm-project`.
     pub fn at(place: &Path) -> Option<Mlir> {
-        let include = ["", "include", "mlir/include"].iter().map(|inner| place.join(inner)).find(|it| it.join(BASE_FILE).is_file())?;
+        let include = ["", "include", "mlir/include"]
+            .iter()
+            .map(|inner| place.join(inner))
+            .find(|it| it.join(BASE_FILE).is_file())?;
         Some(Mlir { version: version(&include), include })
     }
 
     /// The MLIR that a project is built against.
     pub fn pinned(root: &Path, build_includes: &[PathBuf]) -> Option<Mlir> {
-        let vendored = VENDOR_FOLDERS.iter().flat_map(|folder| ["llvm-project", "llvm"].map(|name| root.join(folder).join(name)));
+        let vendored =
+            VENDOR_FOLDERS.iter().flat_map(|folder| ["llvm-project", "llvm"].map(|name| root.join(folder).join(name)));
         let built = build_includes.iter().filter(|include| include.join(BASE_FILE).is_file()).cloned();
         built.chain([root.to_owned()]).chain(vendored).find_map(|place| Mlir::at(&place))
     }
@@ -41,8 +45,11 @@ impl Mlir {
         let variable = |name: &str| std::env::var_os(name).map(PathBuf::from);
         let on_path = variable("PATH").into_iter().flat_map(|path| std::env::split_paths(&path).collect::<Vec<_>>());
         let prefixes = on_path.filter_map(|bin| Some(bin.parent()?.to_owned()));
-        let prefixes = prefixes.chain(variable("CONDA_PREFIX")).chain(variable("MLIR_DIR").map(|cmake| cmake.join("../../..")));
-        let versioned = ["/usr/lib", "/usr/lib64", "/usr/local/opt", "/opt/homebrew/opt"].into_iter().flat_map(|it| subfolders(Path::new(it), "llvm"));
+        let prefixes =
+            prefixes.chain(variable("CONDA_PREFIX")).chain(variable("MLIR_DIR").map(|cmake| cmake.join("../../..")));
+        let versioned = ["/usr/lib", "/usr/lib64", "/usr/local/opt", "/opt/homebrew/opt"]
+            .into_iter()
+            .flat_map(|it| subfolders(Path::new(it), "llvm"));
         let found = prefixes.chain(versioned).filter_map(|prefix| Mlir::at(&prefix));
         found.min_by_key(|mlir| mlir.version.map_or(u32::MAX, |(major, _)| major.abs_diff(BUILTIN_VERSION.0)))
     }
@@ -73,7 +80,10 @@ pub(crate) fn build_includes(files: &[PathBuf]) -> Vec<PathBuf> {
 
 fn subfolders(parent: &Path, prefix: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-    let mut found: Vec<_> = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix)).map(|entry| entry.path()).collect();
+    let mut found: Vec<_> = entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix))
+        .map(|entry| entry.path())
+        .collect();
     found.sort();
     found
 }
@@ -83,7 +93,11 @@ fn version(include: &Path) -> Option<(u32, u32)> {
     let places = ["llvm/Config/llvm-config.h", "../../cmake/Modules/LLVMVersion.cmake", "../../llvm/CMakeLists.txt"];
     places.iter().find_map(|place| {
         let text = fs::read_to_string(include.join(place)).ok()?;
-        let number = |name: &str| text.split(name).skip(1).find_map(|rest| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
+        let number = |name: &str| {
+            text.split(name)
+                .skip(1)
+                .find_map(|rest| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+        };
         Some((number("LLVM_VERSION_MAJOR")?, number("LLVM_VERSION_MINOR")?))
     })
 }

@@ -65,8 +65,19 @@ const LISTED: &str = "";
 impl Project {
     pub(crate) fn open(root: &Path, is_marked: bool, overrides: &Settings) -> Project {
         let (loaded, settings_error) = Loaded::start(root, overrides);
-        let current = Current { registry: loaded.builtin(), levels: loaded.settings.levels(), settings_error, dialects: BTreeMap::new() };
-        Project { root: root.to_owned(), is_marked, overrides: overrides.clone(), loader: loaded.into(), current: current.into() }
+        let current = Current {
+            registry: loaded.builtin(),
+            levels: loaded.settings.levels(),
+            settings_error,
+            dialects: BTreeMap::new(),
+        };
+        Project {
+            root: root.to_owned(),
+            is_marked,
+            overrides: overrides.clone(),
+            loader: loaded.into(),
+            current: current.into(),
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -118,7 +129,11 @@ impl Project {
         let wanted: Vec<_> = used.iter().filter_map(|name| Some((name, self.index_for(&loaded, name)?))).collect();
         outcomes.par_extend(wanted.into_par_iter().map(|(name, index)| {
             let outcome = Loader { include_dirs: loaded.include_dirs(), index }.dialect(name);
-            let found = Found { name: name.clone(), file: index.declaration(name).map(Path::to_owned), lowered: outcome.lower().remove(name) };
+            let found = Found {
+                name: name.clone(),
+                file: index.declaration(name).map(Path::to_owned),
+                lowered: outcome.lower().remove(name),
+            };
             (vec![found], outcome)
         }));
         loaded.tried.extend(used.iter().cloned().chain([LISTED.to_owned()]));
@@ -169,12 +184,20 @@ impl Project {
         let (mut outcome, index) = (Outcome::default(), self.own_index(loaded));
         let mut loader = Loader { include_dirs: loaded.include_dirs(), index };
         loaded.settings.dialects.iter().for_each(|file| _ = loader.file(file, &mut outcome));
-        let is_listed = |position: &tablegen::Position| loaded.settings.dialects.iter().any(|file| **file == *position.file);
+        let is_listed =
+            |position: &tablegen::Position| loaded.settings.dialects.iter().any(|file| **file == *position.file);
         let is_own = |dialect: &DialectDef| {
-            Registry::builtin().dialect(&dialect.name).is_none() || dialect.ops().any(|op| op.docs.position.as_ref().is_some_and(is_listed))
+            Registry::builtin().dialect(&dialect.name).is_none()
+                || dialect.ops().any(|op| op.docs.position.as_ref().is_some_and(is_listed))
         };
         let found = outcome.lower().into_iter().filter(|(_, dialect)| is_own(dialect));
-        let mut found: Vec<_> = found.map(|(name, dialect)| Found { name, file: dialect.docs.position.as_ref().map(|it| it.file.to_path_buf()), lowered: Some(dialect) }).collect();
+        let mut found: Vec<_> = found
+            .map(|(name, dialect)| Found {
+                name,
+                file: dialect.docs.position.as_ref().map(|it| it.file.to_path_buf()),
+                lowered: Some(dialect),
+            })
+            .collect();
         if found.is_empty() {
             // Nothing names the dialect, so the file does.
             let file = loaded.settings.dialects[0].clone();
@@ -192,7 +215,9 @@ impl Project {
                 (status.file, status.errors) = (file, outcome.errors.clone());
                 // After an error, the last good definitions are better than a part of the new ones.
                 if status.errors.is_empty() || status.definitions.is_none() {
-                    status.definitions = lowered.filter(|it| status.errors.is_empty() || !it.op_names().is_empty()).map(DialectDef::leak);
+                    status.definitions = lowered
+                        .filter(|it| status.errors.is_empty() || !it.op_names().is_empty())
+                        .map(DialectDef::leak);
                 }
             }
         }
@@ -212,28 +237,40 @@ impl Current {
     fn rebuild(&mut self, loaded: &Loaded) {
         let added: Vec<_> = self.dialects.values().filter_map(|status| status.definitions).collect();
         // Ops refer to their definitions for as long as any document holds them, so a registry is never freed.
-        self.registry = if added.is_empty() { loaded.builtin() } else { Box::leak(Box::new(loaded.builtin().with_dialects(added))) };
+        self.registry = if added.is_empty() {
+            loaded.builtin()
+        } else {
+            Box::leak(Box::new(loaded.builtin().with_dialects(added)))
+        };
     }
 }
 
 impl Loaded {
     fn start(root: &Path, overrides: &Settings) -> (Loaded, Option<String>) {
-        let (own, mut error) = Settings::read(root).map_or_else(|error| (Settings::default(), Some(error)), |own| (own, None));
+        let (own, mut error) =
+            Settings::read(root).map_or_else(|error| (Settings::default(), Some(error)), |own| (own, None));
         let settings = overrides.over(own, root);
         let commands: Vec<_> = mlir::compile_command_files(root).collect();
         let build_includes = mlir::build_includes(&commands);
-        let pinned = settings.mlir.as_ref().map_or_else(|| Mlir::pinned(root, &build_includes), |place| Mlir::at(place));
+        let pinned =
+            settings.mlir.as_ref().map_or_else(|| Mlir::pinned(root, &build_includes), |place| Mlir::at(place));
         if let Some(place) = settings.mlir.as_ref().filter(|_| pinned.is_none()) {
-            error = Some(format!("the setting `mlir` names {}, where {} was not found", place.display(), mlir::BASE_FILE));
+            error =
+                Some(format!("the setting `mlir` names {}, where {} was not found", place.display(), mlir::BASE_FILE));
         }
-        let stamps = commands.into_iter().chain([root.join(SETTINGS_FILE)]).map(|file| (file.clone(), stamp(&file))).collect();
+        let stamps =
+            commands.into_iter().chain([root.join(SETTINGS_FILE)]).map(|file| (file.clone(), stamp(&file))).collect();
         let (own_index, pinned_index, tried) = Default::default();
         (Loaded { settings, build_includes, pinned, own_index, pinned_index, tried, stamps }, error)
     }
 
     /// The overlay applies to 22.1 only.
     fn builtin(&self) -> &'static Registry {
-        if self.settings.overlay == Some(false) || self.other_version().is_some() { Registry::exact() } else { Registry::builtin() }
+        if self.settings.overlay == Some(false) || self.other_version().is_some() {
+            Registry::exact()
+        } else {
+            Registry::builtin()
+        }
     }
 
     /// The pinned MLIR, unless the built-in definitions are its own.
@@ -248,7 +285,10 @@ impl Loaded {
     fn include_dirs(&self) -> Vec<PathBuf> {
         let mlir = self.pinned.clone().or_else(Mlir::installed);
         let own = self.settings.include.iter().cloned();
-        own.chain(self.pinned.iter().flat_map(Mlir::include_dirs)).chain(self.build_includes.iter().cloned()).chain(mlir.iter().flat_map(Mlir::include_dirs)).collect()
+        own.chain(self.pinned.iter().flat_map(Mlir::include_dirs))
+            .chain(self.build_includes.iter().cloned())
+            .chain(mlir.iter().flat_map(Mlir::include_dirs))
+            .collect()
     }
 }
 

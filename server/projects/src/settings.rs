@@ -42,8 +42,12 @@ impl Settings {
     pub(crate) fn read(root: &Path) -> Result<Settings, String> {
         let path = root.join(SETTINGS_FILE);
         let settings = match std::fs::read_to_string(&path) {
-            Ok(text) => toml::from_str::<Settings>(&text).map_err(|error| error.to_string()).and_then(Settings::checked),
-            Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => Ok(Settings::default()),
+            Ok(text) => {
+                toml::from_str::<Settings>(&text).map_err(|error| error.to_string()).and_then(Settings::checked)
+            }
+            Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => {
+                Ok(Settings::default())
+            }
             Err(error) => Err(error.to_string()),
         };
         settings.map_err(|error| format!("{}: {error}", path.display()))
@@ -63,7 +67,11 @@ impl Settings {
         Settings {
             dialects: placed(if self.dialects.is_empty() { &base.dialects } else { &self.dialects }),
             include: [placed(&self.include), placed(&base.include)].concat(),
-            mlir: [&self.mlir, &base.mlir].into_iter().flatten().find(|path| !path.as_os_str().is_empty()).map(|path| root.join(path)),
+            mlir: [&self.mlir, &base.mlir]
+                .into_iter()
+                .flatten()
+                .find(|path| !path.as_os_str().is_empty())
+                .map(|path| root.join(path)),
             overlay: self.overlay.or(base.overlay),
             diagnostics: base.diagnostics.into_iter().chain(self.diagnostics.clone()).collect(),
         }

@@ -13,7 +13,8 @@ fn run(text: &str) -> Result<Records, String> {
     };
     let work = || evaluate(Path::new("main.td"), Sources { include_dirs: &["lib".into()], read: &read }).records;
     let worker = std::thread::Builder::new().stack_size(256 << 20);
-    std::thread::scope(|scope| worker.spawn_scoped(scope, work).unwrap().join().unwrap()).map_err(|error| error.to_string())
+    std::thread::scope(|scope| worker.spawn_scoped(scope, work).unwrap().join().unwrap())
+        .map_err(|error| error.to_string())
 }
 
 fn show(records: &Records, value: &Value) -> String {
@@ -24,7 +25,10 @@ fn show(records: &Records, value: &Value) -> String {
         Value::Record(id) => records.get(*id).name().into(),
         Value::List(values) => format!("[{}]", values.iter().map(|it| show(records, it)).collect::<Vec<_>>().join(" ")),
         Value::Dag(dag) => {
-            let arguments = dag.arguments.iter().map(|(it, name)| format!(" {}:{}", show(records, it), name.as_deref().unwrap_or("")));
+            let arguments = dag
+                .arguments
+                .iter()
+                .map(|(it, name)| format!(" {}:{}", show(records, it), name.as_deref().unwrap_or("")));
             format!("({}{})", show(records, &dag.operator), arguments.collect::<String>())
         }
     }
@@ -63,21 +67,56 @@ fn multiclasses_loops_and_sets_make_records() {
 
 #[test]
 fn includes_obey_the_preprocessor() {
-    check("\u{feff}include \"once.td\"\ninclude \"once.td\"\n#ifdef NO\n!!\n#else\ndef R { int x = shared; /* /* */ */ }\n#endif\n", "7");
+    check(
+        "\u{feff}include \"once.td\"\ninclude \"once.td\"\n#ifdef NO\n!!\n#else\ndef R { int x = shared; /* /* */ */ }\n#endif\n",
+        "7",
+    );
 }
 
 #[test]
 fn operators() {
     let cases = [
-        ("list<int>", "[!div(7, 2), !shl(1, 4), !sra(-8, 1), !srl(16, 2), !xor(5, 1), !and(6, 3), !or(4, 1), !logtwo(9), !not(3)]", "[3 16 -4 4 4 2 5 3 0]"),
-        ("list<int>", "[!lt(\"a\", \"b\"), !ge(1, 2), !find(\"abcb\", \"b\", 2), !size(\"abc\"), !empty([]<int>), !match(\"ab\", \"^a\")]", "[1 0 3 3 1 1]"),
-        ("list<int>", "[!isa<K>(a), !isa<K>(b), !exists<K>(\"a\"), !initialized(?), !cond(0: 1, true: 2)]", "[1 0 1 0 2]"),
-        ("list<int>", "!listconcat(!range(6, 0, -3), !tail([1, 2]), !listsplat(9, 2), !listflatten([[7], [8]]))", "[6 3 2 9 9 7 8]"),
-        ("list<int>", "!filter(v, !foreach(v, !range(4), !mul(v, v)), !gt(v, 1)) # !listremove([1, 2], [1]) # [4, 5, 6][2...1]", "[4 9 2 6 5]"),
+        (
+            "list<int>",
+            "[!div(7, 2), !shl(1, 4), !sra(-8, 1), !srl(16, 2), !xor(5, 1), !and(6, 3), !or(4, 1), !logtwo(9), !not(3)]",
+            "[3 16 -4 4 4 2 5 3 0]",
+        ),
+        (
+            "list<int>",
+            "[!lt(\"a\", \"b\"), !ge(1, 2), !find(\"abcb\", \"b\", 2), !size(\"abc\"), !empty([]<int>), !match(\"ab\", \"^a\")]",
+            "[1 0 3 3 1 1]",
+        ),
+        (
+            "list<int>",
+            "[!isa<K>(a), !isa<K>(b), !exists<K>(\"a\"), !initialized(?), !cond(0: 1, true: 2)]",
+            "[1 0 1 0 2]",
+        ),
+        (
+            "list<int>",
+            "!listconcat(!range(6, 0, -3), !tail([1, 2]), !listsplat(9, 2), !listflatten([[7], [8]]))",
+            "[6 3 2 9 9 7 8]",
+        ),
+        (
+            "list<int>",
+            "!filter(v, !foreach(v, !range(4), !mul(v, v)), !gt(v, 1)) # !listremove([1, 2], [1]) # [4, 5, 6][2...1]",
+            "[4 9 2 6 5]",
+        ),
         ("int", "!foldl(0, [1, 2, 3], sum, v, !add(!mul(sum, 10), v))", "123"),
-        ("string", "!toupper(!substr(\"abcd\", 1, 2)) # !subst(\"x\", \"y\", \"xox\") # !interleave([1, 2], \"-\") # word # !repr([1])", "'BCyoy1-2word[1]'"),
-        ("dag", "!con((a 1:$p), !setdagname(!dag(a, [2], [\"q\"]), 0, \"r\"), !setdagop(!setdagarg((b $s), \"s\", 3), a))", "(a 1:p 2:r 3:s)"),
-        ("list<K>", "[!getdagop<K>((a 1)), !getdagarg<K>((b a:$k), \"k\"), !cast<K>(\"a\"), !head(!instances<K>())]", "[a a a a]"),
+        (
+            "string",
+            "!toupper(!substr(\"abcd\", 1, 2)) # !subst(\"x\", \"y\", \"xox\") # !interleave([1, 2], \"-\") # word # !repr([1])",
+            "'BCyoy1-2word[1]'",
+        ),
+        (
+            "dag",
+            "!con((a 1:$p), !setdagname(!dag(a, [2], [\"q\"]), 0, \"r\"), !setdagop(!setdagarg((b $s), \"s\", 3), a))",
+            "(a 1:p 2:r 3:s)",
+        ),
+        (
+            "list<K>",
+            "[!getdagop<K>((a 1)), !getdagarg<K>((b a:$k), \"k\"), !cast<K>(\"a\"), !head(!instances<K>())]",
+            "[a a a a]",
+        ),
     ];
     for (ty, value, expected) in cases {
         check(&format!("class K; def a : K; def b; def R {{ {ty} x = {value}; }}"), expected);
@@ -88,7 +127,10 @@ fn operators() {
 fn errors_have_their_place() {
     check_error("def A;\ndef B : Missing;", "main.td:2:9: Couldn't find class 'Missing'");
     check_error("def R { int x = \"s\"; }", "main.td:1:17: expected a value of type 'int'");
-    check_error("class C<int n> { assert !gt(n, 0), \"n is \" # n; }\ndef R : C<0>;", "assertion failed: n is 0 (while defining main.td:2:5)");
+    check_error(
+        "class C<int n> { assert !gt(n, 0), \"n is \" # n; }\ndef R : C<0>;",
+        "assertion failed: n is 0 (while defining main.td:2:5)",
+    );
     check_error("def A; def A;", "def already exists: A");
     check_error("include \"gone.td\"", "could not find include file 'gone.td'");
     check_error("def R { int x = 1; int y = x; let x = y; }", "depends on itself");

@@ -117,8 +117,7 @@ impl OpParser<'_> {
     fn custom_op(&mut self) -> Result<OpState, Unread> {
         let start = self.offset();
         let Some(spelled) = self.optional_keyword() else {
-            let failure =
-                if start == self.op.start { self.stray() } else { self.wrong_token(NO_OP_NAME) };
+            let failure = if start == self.op.start { self.stray() } else { self.wrong_token(NO_OP_NAME) };
             return Err(failure.into());
         };
         let span = start..self.last_end();

@@ -17,7 +17,11 @@ pub struct DiagnosticCode {
 pub struct Levels(pub BTreeMap<String, Option<Severity>>);
 
 const OTHERS: &[(&str, Severity, &str)] = &[
-    ("filecheck-directive", Severity::Warning, "A FileCheck directive is misspelled or lacks its colon, so it checks nothing."),
+    (
+        "filecheck-directive",
+        Severity::Warning,
+        "A FileCheck directive is misspelled or lacks its colon, so it checks nothing.",
+    ),
     ("filecheck-variable", Severity::Warning, "A FileCheck variable is used before it is defined."),
     (SIMPLIFIABLE, Severity::Hint, "The op folds or simplifies. Its quick fix does that."),
     (UNUSED, Severity::Hint, "The op has no effect, and its results are not used."),
@@ -27,8 +31,13 @@ const OTHERS: &[(&str, Severity, &str)] = &[
 /// Every kind of diagnostic.
 pub fn codes() -> impl Iterator<Item = DiagnosticCode> {
     let errors = ir::Code::ALL.iter().map(|code| (code.name(), Severity::Error, code.description()));
-    let warnings = rewrite::Trouble::ALL.iter().map(|trouble| (trouble.name(), Severity::Warning, trouble.description()));
-    errors.chain(warnings).chain(OTHERS.iter().copied()).map(|(name, severity, description)| DiagnosticCode { name, severity, description })
+    let warnings =
+        rewrite::Trouble::ALL.iter().map(|trouble| (trouble.name(), Severity::Warning, trouble.description()));
+    errors.chain(warnings).chain(OTHERS.iter().copied()).map(|(name, severity, description)| DiagnosticCode {
+        name,
+        severity,
+        description,
+    })
 }
 
 impl Levels {

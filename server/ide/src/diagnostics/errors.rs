@@ -80,7 +80,12 @@ fn place(unit: Unit<'_>, problem: asm::Problem) -> Error<'_> {
     {
         related.push((std::mem::replace(&mut span, visible(unit, end - 1..end)), "no op can start with this".into()));
     }
-    Error { span, op: problem.failure.op.map(|op| unit.module().get(op)), failure: Cow::Owned(problem.failure), related }
+    Error {
+        span,
+        op: problem.failure.op.map(|op| unit.module().get(op)),
+        failure: Cow::Owned(problem.failure),
+        related,
+    }
 }
 
 /// The end of the last token before `offset`, if that is on another line.

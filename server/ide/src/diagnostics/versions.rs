@@ -32,7 +32,8 @@ pub(super) fn remark_on_other_version(unit: Unit<'_>, errors: &mut [Error<'_>]) 
         }
     }
     tally.retain(|_, &mut (all, failing)| all == failing);
-    let dialects: FxHashSet<_> = tally.iter().filter(|(_, (all, _))| *all >= MIN_ERRORS).map(|(name, _)| name.dialect()).collect();
+    let dialects: FxHashSet<_> =
+        tally.iter().filter(|(_, (all, _))| *all >= MIN_ERRORS).map(|(name, _)| name.dialect()).collect();
     failed.retain(|(_, name)| tally.contains_key(name) && dialects.contains(name.dialect()));
     for error in errors.iter_mut().filter(|error| is_of_form(error.failure.code)) {
         let next = failed.partition_point(|(head, _)| head.end < error.span.start);

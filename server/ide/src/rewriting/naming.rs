@@ -181,7 +181,9 @@ impl<'a> Chooser<'_, 'a> {
         let old = self.original(block);
         let name = self.comparison.unit.program.block_name(old).filter(|_| old.region() == block.region());
         if name.is_none() {
-            let fresh = if block.is_entry() && (!self.taken.contains("^bb0") || block.region().is_some_and(|region| region.blocks().len() == 1)) {
+            let fresh = if block.is_entry()
+                && (!self.taken.contains("^bb0") || block.region().is_some_and(|region| region.blocks().len() == 1))
+            {
                 "^bb0".to_owned()
             } else {
                 self.fresh("^bb".to_owned())

@@ -45,7 +45,9 @@ impl<'a> Comparison<'a> {
 
     /// Rendered text with the indentation and the line ends of the line that holds `at`.
     pub(super) fn placed(&self, text: &str, at: usize) -> String {
-        text.replace('\n', &format!("{}{}", self.line_end, self.indentation(at))).replace(&format!("  {OUTDENT}"), "").replace(OUTDENT, "")
+        text.replace('\n', &format!("{}{}", self.line_end, self.indentation(at)))
+            .replace(&format!("  {OUTDENT}"), "")
+            .replace(OUTDENT, "")
     }
 
     /// How a use spells a value.

@@ -30,7 +30,10 @@ fn scalars() {
 
 #[test]
 fn tensors() {
-    check("%v = arith.constant dense<\"0x01FF\"> : tensor<2xi8>", "= [1, -1]\n```\n\n2 elements, minimum -1, maximum 1.");
+    check(
+        "%v = arith.constant dense<\"0x01FF\"> : tensor<2xi8>",
+        "= [1, -1]\n```\n\n2 elements, minimum -1, maximum 1.",
+    );
     check("%v = arith.constant dense<[[200, 1], [2, 3]]> : tensor<2x2xui8>", "= [[200, 1],\n   [2, 3]]");
     check("%v = arith.constant dense<7> : tensor<100000x100000xi32>", "= all 7\n```\n\n10000000000 equal elements.");
     let long = format!("%v = arith.constant dense<{:?}> : tensor<1000xi32>", (0..1000).collect::<Vec<_>>());
@@ -49,13 +52,18 @@ fn constants_flow_through_branches_and_loops() {
 #[test]
 fn ranges() {
     check("%b = arith.extui %flag : i1 to i32\n%v = arith.addi %b, %b : i32", "[0, 2]");
-    check("%0 = arith.constant 0 : index\n%4 = arith.constant 4 : index\n%9 = arith.constant 9 : index\nscf.for %v = %0 to %9 step %4 {}", "[0, 8]");
+    check(
+        "%0 = arith.constant 0 : index\n%4 = arith.constant 4 : index\n%9 = arith.constant 9 : index\nscf.for %v = %0 to %9 step %4 {}",
+        "[0, 8]",
+    );
 }
 
 #[test]
 fn nothing_is_claimed_past_what_is_not_understood() {
     check_unknown("%k = arith.constant 4 : i32\nnpu.branch %flag, ^j, ^o\n^o:\ncf.br ^j(%k : i32)\n^j(%v: i32):");
-    check_unknown("%k = arith.constant 4 : i32\n%v = scf.if %flag -> i32 { scf.yield %k : i32 } else { scf.yield %k : }");
+    check_unknown(
+        "%k = arith.constant 4 : i32\n%v = scf.if %flag -> i32 { scf.yield %k : i32 } else { scf.yield %k : }",
+    );
     check_unknown("%k = arith.constant 4 : i64\n%v = arith.addi %k, %k : i32");
     check_unknown("%k = arith.constant 33 : index\n%v = arith.shrui %i, %k : index");
 }

@@ -199,6 +199,9 @@ fn parse_routine_gang(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Par
     if !parse_keyword_only(parser, parsed, 0)? {
         return Ok(());
     }
+    if parsed.attr(0).is_none() {
+        parsed.set_attr(0, Attr::array([]));
+    }
     let entry = |parser: &mut Parser<'_>| {
         parser.expect_keyword("dim")?;
         parser.expect(":")?;

@@ -16,6 +16,9 @@ const IMAGE_TRAITS: [(&str, &str); 6] = [
 ];
 const MATRIX_TRAITS: [(&str, &str); 2] = [("scope", "Scope"), ("use", "CooperativeMatrixUseKHR")];
 
+/// Puts decorations, each a case and perhaps a value, in their stored order.
+type Arrange = fn(&mut [(Attr, Option<Attr>)]);
+
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.type_syntax("spirv.arm.tensor", parse_tensor, shaped::print);
     hooks.type_syntax("spirv.array", parse_array, print_array);
@@ -224,41 +227,44 @@ fn parse_struct(parser: &mut Parser<'_>) -> Parse<Attrs> {
             return Err(parser.error_from(start, "identifier already used for an enclosing struct"));
         }
     }
-    let members = parser
-        .with_open(name.clone().unwrap_or_else(Attr::unit), |parser| parser.list(Delimiter::Paren, parse_member))?;
+    // Only a struct without a name has its decorations sorted.
+    let arrange: Arrange = if name.is_some() { |_| {} } else { |all| all.sort_by_key(|(case, _)| case.as_i64()) };
+    let members = parser.with_open(name.clone().unwrap_or_else(Attr::unit), |parser| {
+        parser.list(Delimiter::Paren, |parser| parse_member(parser, arrange))
+    })?;
     let (types, offsets, decorations): (Vec<_>, Vec<_>, Vec<_>) = members.into_iter().multiunzip();
     if !offsets.iter().map(Option::is_some).all_equal() {
         return Err(parser.error_from(start, "offset specification must be given for all members"));
     }
-    let own = if parser.eat(",") { parse_decorations(parser)? } else { Attr::array([]) };
+    let own = if parser.eat(",") { parse_decorations(parser, arrange)? } else { Attr::array([]) };
     parser.expect(">")?;
     let lists = [Attr::array(types), integer_list(offsets.into_iter().flatten()), Attr::array(decorations), own];
     let names = ["elementTypes", "offsets", "memberDecorations", "structDecorations"];
     Ok(names.into_iter().zip(lists).chain(name.map(|name| ("identifier", name))).collect())
 }
 
-fn parse_member(parser: &mut Parser<'_>) -> Parse<(Attr, Option<i64>, Attr)> {
+fn parse_member(parser: &mut Parser<'_>, arrange: Arrange) -> Parse<(Attr, Option<i64>, Attr)> {
     let (ty, mut offset, mut decorations) = (Attr::of_type(parser.ty()?), None, Attr::array([]));
     if parser.eat("[") {
         offset = parser.optional_integer_of(32)?;
         if !parser.at("]") {
             offset.map_or(Ok(()), |_| parser.expect(","))?;
-            decorations = parse_decorations(parser)?;
+            decorations = parse_decorations(parser, arrange)?;
         }
         parser.expect("]")?;
     }
     Ok((ty, offset, decorations))
 }
 
-/// Each decoration is a list of its case and, if it has one, its value. They are sorted by case.
-fn parse_decorations(parser: &mut Parser<'_>) -> Parse<Attr> {
+/// Each decoration is a list of its case and, if it has one, its value.
+fn parse_decorations(parser: &mut Parser<'_>, arrange: Arrange) -> Parse<Attr> {
     let mut decorations = parser.list(Delimiter::None, |parser| {
         Ok((
             parse_case(parser, "Decoration", "unknown attribute: ")?,
             parser.eat("=").then(|| parser.attr()).transpose()?,
         ))
     })?;
-    decorations.sort_by_key(|(case, _)| case.as_i64());
+    arrange(&mut decorations);
     Ok(Attr::array(decorations.into_iter().map(|(case, value)| Attr::array([case].into_iter().chain(value)))))
 }
 
