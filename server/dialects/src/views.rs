@@ -2,6 +2,8 @@
 //!
 //! A view has a method for each named operand, result, attribute, region and successor, and derefs to its op.
 
+#![allow(clippy::len_without_is_empty, clippy::self_named_constructors, reason = "the names are MLIR's")]
+
 macro_rules! view {
     ($view:ident, $name:literal) => {
         #[doc = concat!("A `", $name, "` op.")]

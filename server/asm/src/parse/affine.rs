@@ -151,7 +151,9 @@ impl<'a> Parser<'a> {
             let operators = [AffineOp::Mul, AffineOp::FloorDiv, AffineOp::CeilDiv, AffineOp::Mod];
             let Some(op) = operators.into_iter().find(|op| self.eat_literal(op.spelling())) else { return Ok(product) };
             let factor = self.factor(scope, MISSING_RIGHT)?;
-            if !factor.is_symbolic_or_constant() && !(op == AffineOp::Mul && product.is_symbolic_or_constant()) {
+            let is_affine =
+                factor.is_symbolic_or_constant() || (op == AffineOp::Mul && product.is_symbolic_or_constant());
+            if !is_affine {
                 let operand = match op {
                     AffineOp::Mul => "at least one of the multiply operands".into(),
                     _ => format!("right operand of {}", op.spelling()),

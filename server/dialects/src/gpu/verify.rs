@@ -16,7 +16,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op::<GPUFunc>(function);
     hooks.op::<Return>(returns);
     hooks.op::<Launch>(|op| {
-        ensure!(cluster(*op).count() % 3 == 0, op, "cluster size must be all present");
+        ensure!(cluster(*op).count().is_multiple_of(3), op, "cluster size must be all present");
         Ok(())
     });
     hooks.regions::<Launch>(launch_body);

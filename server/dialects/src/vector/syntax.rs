@@ -6,6 +6,8 @@ use crate::linalg::syntax::{parse_trait_dictionary, print_trait_dictionary};
 use crate::syntax::prelude::*;
 use crate::views::vector::*;
 
+type TypedMask = (Operand, Type);
+
 const CONTRACTION_ATTRS: [&str; 3] = ["indexing_maps", "iterator_types", "kind"];
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -104,7 +106,7 @@ fn parse_transfer_end(
     parser: &mut OpParser<'_>,
     state: &mut OpState,
     shaped_at: usize,
-) -> Parse<(Type, Type, Option<(Operand, Type)>)> {
+) -> Parse<(Type, Type, Option<TypedMask>)> {
     let mask = parser.optional_comma_operand()?;
     parser.attrs_into(state)?;
     let (start, types) = (parser.offset(), parser.colon_type_list()?);

@@ -141,7 +141,7 @@ fn level_bound(iterator: Value<'_>, bound: &str) -> Checked<i64> {
 /// The first of the trailing levels whose coordinates share one buffer.
 fn coo_start(levels: &[&str]) -> Option<usize> {
     let start = levels.iter().rposition(|level| !level.starts_with("singleton"))?;
-    (levels[start].contains("compressed") && levels.iter().nth(start + 1).is_some_and(|next| !next.contains("soa")))
+    (levels[start].contains("compressed") && levels.get(start + 1).is_some_and(|next| !next.contains("soa")))
         .then_some(start)
 }
 

@@ -104,7 +104,7 @@ fn function(op: Op<'_>) -> Checked {
     for (index, (pointee, class)) in
         inputs.into_iter().enumerate().filter_map(|(index, ty)| Some((index, pointer(ty)?)))
     {
-        let attrs = op.items("arg_attrs").iter().nth(index).and_then(Attr::as_dictionary);
+        let attrs = op.items("arg_attrs").get(index).and_then(Attr::as_dictionary);
         let decoration = attrs.and_then(|attrs| cases(attrs.get("spirv.decoration")?).pop()).unwrap_or("");
         let is_buffer = |ty| pointer(ty).is_some_and(|(_, class)| class == "PhysicalStorageBuffer");
         if is_buffer(pointee) {

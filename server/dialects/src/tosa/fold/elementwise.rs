@@ -64,7 +64,8 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.fold("tosa.ceil", |fold| on_floats(fold, |[x]| Some(x.round_to_integral(Rounding::TowardPositive))));
     hooks.fold("tosa.floor", |fold| on_floats(fold, |[x]| Some(x.round_to_integral(Rounding::TowardNegative))));
     hooks.fold("tosa.reciprocal", |fold| on_floats(fold, |[x]| Some(Float::from_f64(x.kind(), 1.0).quotient(x))));
-    let functions: [(&str, fn(f64) -> f64); 8] = [
+    type Function = fn(f64) -> f64;
+    let functions: [(&str, Function); 8] = [
         ("tosa.exp", libm::exp),
         ("tosa.log", libm::log),
         ("tosa.sin", libm::sin),

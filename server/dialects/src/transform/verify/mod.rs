@@ -127,12 +127,7 @@ fn for_each(op: Op<'_>) -> Checked {
 }
 
 fn is_marked(function: Op<'_>, argument: usize, mark: &str) -> bool {
-    function
-        .items("arg_attrs")
-        .iter()
-        .nth(argument)
-        .and_then(Attr::as_dictionary)
-        .is_some_and(|attrs| attrs.contains(mark))
+    function.items("arg_attrs").get(argument).and_then(Attr::as_dictionary).is_some_and(|attrs| attrs.contains(mark))
 }
 
 /// The arguments of a sequence that is external, or called, must each say whether it consumes them.
