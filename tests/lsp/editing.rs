@@ -83,3 +83,22 @@ fn a_large_file_gets_its_errors_first_and_its_hints_after() {
     let second = client.diagnostics(URI, 1);
     assert_eq!((summary(&second, 1).len(), summary(&second, 4).len()), (1, 300));
 }
+
+#[test]
+fn a_burst_of_changes_ends_as_the_text_does() {
+    let mut client = Client::start();
+    client.open(AREA);
+    for version in 2..300 {
+        client.change(version, range((1, 0), (1, 0)), "// é\n");
+    }
+    client.change(300, range((301, 22), (301, 25)), "five");
+    assert_eq!(summary(&client.diagnostics(URI, 300), 1), ["301:21 undefined-value"]);
+
+    // An editor sends each edit of a rename or of formatting as a change of its own.
+    let mut changes = vec![json!({ "range": range((1, 0), (2, 0)), "text": "" }); 297];
+    changes.push(json!({ "range": range((2, 3), (2, 6)), "text": "five" }));
+    changes.push(json!({ "range": range((5, 10), (5, 14)), "text": "volume" }));
+    let document = json!({ "uri": URI, "version": 301 });
+    client.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
+    assert_eq!(summary(&client.diagnostics(URI, 301), 1), ["5:9 undefined-value"]);
+}

@@ -50,3 +50,23 @@ fn closed_input_ends_the_process() {
     drop(client.process.stdin.take());
     assert_eq!(client.process.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_cancelled_request_is_answered_and_the_session_goes_on() {
+    let mut client = Client::start();
+    client.open(&"npu.op\n".repeat(2000));
+    let params = json!({ "textDocument": { "uri": URI } });
+    let request = json!({ "jsonrpc": "2.0", "id": "slow", "method": "textDocument/foldingRange", "params": params });
+    client.send_raw(&request.to_string());
+    client.notify("$/cancelRequest", json!({ "id": "slow" }));
+    client.notify("$/cancelRequest", json!({ "id": "unknown" }));
+    let answer = client.wait_for(|message| message["id"] == "slow");
+    assert!(answer["error"]["code"] == -32800 || answer["result"] == json!([]), "{answer}");
+    assert!(client.at("hover", 0, 1).is_object());
+}
+
+#[test]
+fn a_windows_uri_comes_back_as_it_was_sent() {
+    let (mut client, uri) = (Client::start(), "file:///c%3A/My%20Files/%C3%A9.mlir");
+    assert_eq!(summary(&client.open_at(uri, "\u{feff}module {}\r\n\tarith.nothing"), 1), ["1:1 unknown-op"]);
+}

@@ -3,6 +3,7 @@
 use std::{ops::Range, sync::Mutex};
 
 use ide::{Diagnostic, Document};
+use ropey::Rope;
 use tower_lsp::lsp_types::{self as lsp, Position, TextDocumentContentChangeEvent, Url};
 
 use crate::{capabilities::Peer, features::tokens::Sent, state::lock};
@@ -27,22 +28,35 @@ pub(crate) enum Encoding {
 
 const CARRIED_ADVICE: usize = 32;
 
+/// Any one change may have a whole unit read again, so more than this many are taken as a single one.
+const MAX_SEPARATE_CHANGES: usize = 16;
+
+impl Encoding {
+    /// A position past the end of its line or of the text means that end.
+    fn offset(self, text: &Rope, position: Position) -> usize {
+        let Some(line) = text.get_line(position.line as usize) else { return text.len_bytes() };
+        let line_end = line.chars_at(line.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
+        let line = line.slice(..line.len_chars() - line_end);
+        let character = match self {
+            Encoding::Utf8 => line.byte_to_char(line.len_bytes().min(position.character as usize)),
+            Encoding::Utf16 => line.utf16_cu_to_char(line.len_utf16_cu().min(position.character as usize)),
+        };
+        text.line_to_byte(position.line as usize) + line.char_to_byte(character)
+    }
+
+    fn span(self, text: &Rope, range: lsp::Range) -> Range<usize> {
+        let (start, end) = (self.offset(text, range.start), self.offset(text, range.end));
+        start.min(end)..start.max(end)
+    }
+}
+
 impl File {
     pub fn new(uri: Url, version: i32, document: Document, encoding: Encoding) -> File {
         File { uri, version, document, encoding, advice: Mutex::default(), sent_tokens: Mutex::default() }
     }
 
-    /// A position past the end of its line or of the text means that end.
     pub fn offset(&self, position: Position) -> usize {
-        let text = self.document.text();
-        let Some(line) = text.get_line(position.line as usize) else { return text.len_bytes() };
-        let line_end = line.chars_at(line.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
-        let line = line.slice(..line.len_chars() - line_end);
-        let character = match self.encoding {
-            Encoding::Utf8 => line.byte_to_char(line.len_bytes().min(position.character as usize)),
-            Encoding::Utf16 => line.utf16_cu_to_char(line.len_utf16_cu().min(position.character as usize)),
-        };
-        text.line_to_byte(position.line as usize) + line.char_to_byte(character)
+        self.encoding.offset(self.document.text(), position)
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -55,8 +69,7 @@ impl File {
     }
 
     pub fn span(&self, range: lsp::Range) -> Range<usize> {
-        let (start, end) = (self.offset(range.start), self.offset(range.end));
-        start.min(end)..start.max(end)
+        self.encoding.span(self.document.text(), range)
     }
 
     pub fn range(&self, span: Range<usize>) -> lsp::Range {
@@ -83,19 +96,45 @@ impl File {
         lsp::WorkspaceEdit { document_changes: Some(lsp::DocumentChanges::Edits(vec![edit])), ..Default::default() }
     }
 
-    pub fn apply(&mut self, change: TextDocumentContentChangeEvent) {
-        let Some(span) = change.range.map(|range| self.span(range)) else {
-            lock(&self.advice).clear();
-            return self.document.set_text(&change.text);
-        };
+    /// Makes the changes in order. The range of each speaks of the text after those before it.
+    pub fn apply(&mut self, changes: Vec<TextDocumentContentChangeEvent>) {
+        if changes.len() > MAX_SEPARATE_CHANGES {
+            let (span, text) = self.combine(changes);
+            return self.edit(span, &text);
+        }
+        for change in changes {
+            if let Some(range) = change.range {
+                self.edit(self.span(range), &change.text);
+            } else {
+                lock(&self.advice).clear();
+                self.document.set_text(&change.text);
+            }
+        }
+    }
+
+    /// The one replacement that has the effect of all changes.
+    fn combine(&self, changes: Vec<TextDocumentContentChangeEvent>) -> (Range<usize>, String) {
+        let (mut text, old_length) = (self.document.text().clone(), self.document.text().len_bytes());
+        let (mut kept_before, mut kept_after) = (old_length, old_length);
+        for change in changes {
+            let span = change.range.map_or(0..text.len_bytes(), |range| self.encoding.span(&text, range));
+            (kept_before, kept_after) = (kept_before.min(span.start), kept_after.min(text.len_bytes() - span.end));
+            let start = text.byte_to_char(span.start);
+            text.remove(start..text.byte_to_char(span.end));
+            text.insert(start, &change.text);
+        }
+        (kept_before..old_length - kept_after, text.byte_slice(kept_before..text.len_bytes() - kept_after).into())
+    }
+
+    fn edit(&mut self, span: Range<usize>, text: &str) {
         let mut carried = lock(&self.advice);
         carried.retain(|advice| advice.range.end < span.start || span.end < advice.range.start);
         carried.sort_by_key(|advice| advice.range.start.abs_diff(span.start));
         carried.truncate(CARRIED_ADVICE);
         for advice in carried.iter_mut().filter(|advice| span.end < advice.range.start) {
-            let shift = |offset: usize| offset + change.text.len() - span.len();
+            let shift = |offset: usize| offset + text.len() - span.len();
             advice.range = shift(advice.range.start)..shift(advice.range.end);
         }
-        self.document.edit(span, &change.text);
+        self.document.edit(span, text);
     }
 }

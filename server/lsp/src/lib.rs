@@ -4,6 +4,7 @@ mod capabilities;
 mod definitions;
 mod features;
 mod file;
+mod inbox;
 mod publish;
 mod server;
 mod state;
@@ -16,6 +17,7 @@ use tower_lsp::jsonrpc::Response;
 use tower_service::Service;
 
 use crate::{
+    inbox::Inbox,
     server::Server,
     transport::{Incoming, Output},
 };
@@ -34,7 +36,7 @@ pub enum Ending {
 pub fn serve(input: impl io::Read + Send + 'static, output: impl io::Write + Send + 'static) -> io::Result<Ending> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(ide::STACK_SIZE).build()?;
-    let mut incoming = transport::read_in_background(input);
+    let mut inbox = Inbox::new(transport::read_in_background(input));
     let output = Arc::new(Output::new(output));
     let (mut service, socket) = Server::service();
     let (mut to_client, mut answers) = socket.split();
@@ -46,7 +48,7 @@ pub fn serve(input: impl io::Read + Send + 'static, output: impl io::Write + Sen
             }
         });
         let (mut ending, mut last) = (Ending::Abrupt, None);
-        while let Some(message) = incoming.recv().await {
+        while let Some(message) = inbox.next().await {
             match message {
                 Incoming::Malformed(error) => output.send(&Response::from_error(tower_lsp::jsonrpc::Id::Null, error)),
                 Incoming::Response(response) => _ = answers.send(response).await,

@@ -109,7 +109,7 @@ impl LanguageServer for Server {
         let Some(open) = self.0.file(&params.text_document.uri) else { return };
         open.write(|file| {
             file.version = params.text_document.version;
-            params.content_changes.into_iter().for_each(|change| file.apply(change));
+            file.apply(params.content_changes);
         });
         publish(&self.0, open);
     }
@@ -145,8 +145,14 @@ impl LanguageServer for Server {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let uri = params.text_document_position.text_document.uri.clone();
-        self.0.query(&uri, |file, peer| assistance::completions(file, peer, params)).await
+        // Editors ask once for a word, which is typed on meanwhile. What precedes the position is still the same then.
+        loop {
+            let (uri, params) = (&params.text_document_position.text_document.uri, params.clone());
+            match self.0.query(uri, |file, peer| assistance::completions(file, peer, params)).await {
+                Err(error) if error.code == ErrorCode::ContentModified => {}
+                answer => return answer,
+            }
+        }
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
