@@ -53,14 +53,15 @@ fn check(definitions: &Definitions, input: &Input, format: Format, is_only_input
     let (text, project) = (input.read()?, definitions.project(input)?);
     let diagnose = |unit: Unit<'_>| {
         let (warnings, dialects) = rayon::join(|| unit.warnings(), || unit.dialects());
-        ([unit.shown_errors(), warnings].concat(), dialects)
+        let hints = if project.levels().raises_hints() { unit.hints() } else { Vec::new() };
+        ([unit.shown_errors(), warnings, hints].concat(), dialects)
     };
     let diagnostics = definitions.read(&project, |registry| {
         let (diagnostics, dialects): (Vec<_>, Vec<_>) =
             ide::map_units(&text, registry, is_only_input, diagnose).into_iter().unzip();
         (diagnostics.concat(), dialects.into_iter().flatten().collect())
     });
-    let mut diagnostics = project.levels().apply(diagnostics);
+    let mut diagnostics = project.levels().apply([diagnostics, ide::filecheck_warnings(&text)].concat());
     diagnostics.retain(|diagnostic| diagnostic.severity <= Severity::Warning);
     diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();

@@ -4,7 +4,7 @@ use std::{
     collections::BTreeSet,
     io::Write,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
 use anyhow::{Result, bail};
@@ -39,10 +39,9 @@ pub struct Arguments {
     flags: Flags,
 }
 
-/// Finds the project of each input, and says once why any definitions could not be loaded.
+/// Finds the project of each input, and says why any definitions could not be loaded.
 pub struct Definitions {
     workspace: Workspace,
-    told: Mutex<BTreeSet<String>>,
 }
 
 impl Definitions {
@@ -58,7 +57,7 @@ impl Definitions {
             overlay: flags.no_overlay.then_some(false),
             ..Settings::default()
         };
-        Ok(Definitions { workspace: Workspace::new(settings, Vec::new()), told: Mutex::default() })
+        Ok(Definitions { workspace: Workspace::new(settings, Vec::new()) })
     }
 
     pub fn project(&self, input: &Input) -> Result<Arc<Project>> {
@@ -71,13 +70,8 @@ impl Definitions {
         let at_hand = project.registry();
         let (first, used) = read(at_hand);
         let loaded = project.load(&used);
-        let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
         let errors = project.loaded_dialects().into_values().flat_map(|status| status.errors);
-        errors
-            .map(|error| error.to_string())
-            .filter(|error| told.insert(error.clone()))
-            .for_each(|error| report::warning(&error));
-        drop(told);
+        errors.for_each(|error| report::warning(&error.to_string()));
         if std::ptr::eq(at_hand, loaded) { first } else { read(loaded).0 }
     }
 

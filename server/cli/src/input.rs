@@ -1,12 +1,13 @@
 //! Finds and reads the files that a command works on.
 
 use std::{
-    fs,
+    fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow, bail};
+use asm::MAX_UNIT_SIZE;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
@@ -56,11 +57,10 @@ impl Input {
 
     pub fn read(&self) -> Result<String> {
         let bytes = match self {
-            Input::File(path) => fs::read(path),
-            Input::Stdin => {
-                let mut bytes = Vec::new();
-                io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+            Input::File(path) => {
+                File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len() as usize))
             }
+            Input::Stdin => read_within_limit(io::stdin(), 0),
         };
         let bytes = bytes.with_context(|| format!("cannot read {}", self.name()))?;
         if bytes.starts_with(BYTECODE_MAGIC) {
@@ -74,8 +74,24 @@ impl Input {
     }
 }
 
-/// Works on all inputs in parallel, and returns the results in their order.
-pub fn for_each<T: Send>(inputs: &[Input], work: impl Fn(&Input) -> T + Sync) -> Vec<T> {
+/// A pipe does not know its length, so `known_length` may fall short.
+fn read_within_limit(source: impl Read, known_length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if known_length <= MAX_UNIT_SIZE {
+        bytes.try_reserve_exact(known_length)?;
+        source.take(MAX_UNIT_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+    }
+    if known_length.max(bytes.len()) > MAX_UNIT_SIZE {
+        return Err(io::Error::other(format!("it is longer than the limit of {MAX_UNIT_SIZE} bytes")));
+    }
+    Ok(bytes)
+}
+
+/// Works on all inputs in parallel, and returns the results in their order. A bug costs only the input that met it.
+pub fn for_each<T: Send>(inputs: &[Input], work: impl Fn(&Input) -> Result<T> + Sync) -> Vec<Result<T>> {
+    let work = |input: &Input| {
+        ide::catch(|| work(input)).unwrap_or_else(|_| Err(anyhow!("mlir-analyzer met a bug in {}", input.name())))
+    };
     if let [only] = inputs {
         return vec![work(only)];
     }

@@ -9,7 +9,10 @@ mod opt;
 mod report;
 mod rewrite_files;
 
-use std::{io, process::ExitCode};
+use std::{
+    io::{self, IsTerminal},
+    process::ExitCode,
+};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -82,10 +85,7 @@ fn run() -> anyhow::Result<u8> {
     projects::document_builtin_ops();
     let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());
     match Arguments::parse_from(arguments).command {
-        None | Some(Command::Lsp(_)) => match lsp::serve(io::stdin(), io::stdout())? {
-            lsp::Ending::Orderly => Ok(0),
-            lsp::Ending::Abrupt => Ok(FOUND),
-        },
+        None | Some(Command::Lsp(_)) => serve(),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Fix(arguments)) => fix::run(&arguments),
         Some(Command::Fmt(arguments)) => fmt::run(&arguments),
@@ -98,4 +98,14 @@ fn run() -> anyhow::Result<u8> {
             Ok(0)
         }
     }
+}
+
+fn serve() -> anyhow::Result<u8> {
+    if io::stdin().is_terminal() {
+        report::warning("waiting for an editor's messages; `mlir-analyzer --help` lists the commands for people");
+    }
+    Ok(match lsp::serve(io::stdin(), io::stdout())? {
+        lsp::Ending::Orderly => 0,
+        lsp::Ending::Abrupt => FOUND,
+    })
 }

@@ -57,16 +57,18 @@ pub fn take_pass_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<String>)
     let own = command.find_subcommand("opt").into_iter().flat_map(|opt| opt.get_arguments());
     let own: Vec<_> = own.filter_map(|argument| argument.get_long()).chain(["help"]).collect();
     let (mut kept, mut passes) = (Vec::new(), Vec::new());
-    for argument in arguments {
+    // Passes are named in lower case, which tells `-inline` from `-Iinclude`.
+    let is_pass = |name: &str| name.len() > 1 && name.starts_with(|first: char| first.is_ascii_lowercase());
+    let mut arguments = arguments.into_iter().peekable();
+    while let Some(argument) = arguments.next_if(|argument| argument != "--") {
         let flag = argument.to_str().and_then(|text| text.strip_prefix("--").or(text.strip_prefix('-')));
         match flag.map(|flag| (flag, flag.split('=').next().unwrap_or(flag))) {
             Some((flag, name)) if own.contains(&name) => kept.push(format!("--{flag}").into()),
-            Some((flag, name)) if name.len() > 1 && !flag.starts_with("I/") && !flag.starts_with("I.") => {
-                passes.push(flag.to_owned())
-            }
+            Some((flag, name)) if is_pass(name) => passes.push(flag.to_owned()),
             _ => kept.push(argument),
         }
     }
+    kept.extend(arguments);
     (kept, passes)
 }
 

@@ -1,6 +1,11 @@
 //! Writes diagnostics for people and for tools.
 
-use std::{fmt::Write, ops::Range};
+use std::{
+    collections::BTreeSet,
+    fmt::Write,
+    ops::Range,
+    sync::{Mutex, PoisonError},
+};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use ide::{Diagnostic, Severity};
@@ -57,7 +62,12 @@ pub fn warning(message: &str) {
     say(Level::WARNING, message);
 }
 
+/// All files of a project share the trouble with its settings and definitions, so no message is repeated.
 fn say(level: Level<'_>, message: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if !SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(message.to_owned()) {
+        return;
+    }
     let rendered = Renderer::styled().render(&[Group::with_title(level.primary_title(message))]) + "\n";
     _ = std::io::Write::write_all(&mut anstream::stderr(), rendered.as_bytes());
 }

@@ -1,9 +1,10 @@
 //! What `fix` and `fmt` share: they change files in place, or show what they would change.
 
-use std::{fs, io::Write, path::Path};
+use std::{fs, io::Write, path::Path, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use ide::{Document, TextEdit};
+use similar::TextDiff;
 
 use crate::{
     COULD_NOT_RUN, FOUND,
@@ -19,6 +20,9 @@ pub enum Mode {
     /// Print a unified diff, and fail.
     Diff,
 }
+
+/// Finding the shortest diff is quadratic in the changed lines. After this long, a longer one has to do.
+const DIFF_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Applies `edit` until it finds nothing more, at most `rounds` times. Standard input goes to standard output.
 pub fn run(
@@ -76,26 +80,55 @@ fn rewrite(
         (Mode::Write, Input::Stdin) => Ok(new),
         _ if new == old => Ok(String::new()),
         (Mode::Diff, _) => {
-            Ok(similar::TextDiff::from_lines(&old, &new).unified_diff().header(&name, &name).to_string())
+            let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&old, &new);
+            Ok(diff.unified_diff().header(&name, &name).to_string())
         }
         (Mode::Write, Input::File(path)) => {
-            replace(path, &new).with_context(|| format!("cannot write {name}"))?;
+            replace(path, &old, &new).with_context(|| format!("cannot write {name}"))?;
             Ok(String::new())
         }
     }
 }
 
 /// Writes beside the file and renames, so that a failure leaves it whole. A symbolic link stays one.
-fn replace(path: &Path, text: &str) -> Result<()> {
+fn replace(path: &Path, old: &str, new: &str) -> Result<()> {
     let path = fs::canonicalize(path)?;
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
+    let metadata = fs::metadata(&path)?;
+    if !metadata.is_file() {
+        bail!("it is not a regular file");
+    }
+    if metadata.permissions().readonly() {
         bail!("it is read-only");
     }
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(permissions)?;
+    // A rename asks only for the right to change the folder.
+    fs::File::options().write(true).open(&path)?;
+    let file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    file.as_file().write_all(new.as_bytes())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and only a member may give it to a group.
+        _ = fchown(&file, Some(metadata.uid()), None);
+        _ = fchown(&file, None, Some(metadata.gid()));
+    }
+    file.as_file().set_permissions(metadata.permissions())?;
     file.as_file().sync_all()?;
+    // A file that is named twice, perhaps through a link, may have its new text already.
+    if ![old, new].map(str::as_bytes).contains(&fs::read(&path)?.as_slice()) {
+        bail!("it was changed meanwhile");
+    }
     file.persist(&path)?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_that_changed_meanwhile_is_not_replaced() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "newer").unwrap();
+        let error = super::replace(file.path(), "old", "new").unwrap_err();
+        assert_eq!(error.to_string(), "it was changed meanwhile");
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), "newer");
+    }
 }

@@ -24,25 +24,25 @@ impl Document {
         unit.op_name_span(op).filter(|name| (name.start..=name.end).contains(&unit.local(offset)))?;
         op.def()?.documentation().position.clone()
     }
+}
 
-    /// One notice for each dialect that has no definitions, at its first op.
-    pub(crate) fn missing_definitions(&self) -> Vec<Diagnostic> {
-        let mut seen = FxHashSet::default();
-        let ops = self.units().flat_map(|unit| unit.module().root().walk().map(move |op| (unit, op)));
-        let unknown = ops.filter(|(_, op)| !op.name().is_registered() && op.name().as_str().contains('.'));
-        let firsts = unknown.filter(|(_, op)| {
-            seen.insert(op.name().dialect()) && self.registry().dialect(op.name().dialect()).is_none()
-        });
-        let notices = firsts.filter_map(|(unit, op)| {
-            let message = format!(
-                "the dialect '{}' has no definitions here, so its ops are not checked; keep its .td files in the project, \
+/// One notice for each dialect that has no definitions, at its first op.
+pub(crate) fn missing_definitions<'a>(units: impl Iterator<Item = Unit<'a>>) -> Vec<Diagnostic> {
+    let mut seen = FxHashSet::default();
+    let ops = units.flat_map(|unit| unit.module().root().walk().map(move |op| (unit, op)));
+    let unknown = ops.filter(|(_, op)| !op.name().is_registered() && op.name().as_str().contains('.'));
+    let firsts = unknown.filter(|(unit, op)| {
+        seen.insert(op.name().dialect()) && unit.program.environment().registry.dialect(op.name().dialect()).is_none()
+    });
+    let notices = firsts.filter_map(|(unit, op)| {
+        let message = format!(
+            "the dialect '{}' has no definitions here, so its ops are not checked; keep its .td files in the project, \
                  or name them under `dialects` in mlir-analyzer.toml",
-                op.name().dialect()
-            );
-            Some(Diagnostic::new(Severity::Hint, NO_DEFINITIONS, unit.place(unit.op_name_span(op)?), message))
-        });
-        notices.collect()
-    }
+            op.name().dialect()
+        );
+        Some(Diagnostic::new(Severity::Hint, NO_DEFINITIONS, unit.place(unit.op_name_span(op)?), message))
+    });
+    notices.collect()
 }
 
 impl Unit<'_> {

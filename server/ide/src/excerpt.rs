@@ -111,7 +111,7 @@ fn piece(unit: Unit<'_>, offset: usize) -> (Option<Op<'_>>, Range<usize>) {
     let alias =
         || unit.program.directives().iter().find(|span| span.contains(&offset)).map(|span| (None, span.clone()));
     let (op, span) = own.or_else(alias).unwrap_or((None, line));
-    let near = |offset: usize| unit.text.char_to_byte(unit.text.byte_to_char(offset));
+    let near = |offset: usize| unit.char_start(offset);
     (op, near(span.start.max(offset.saturating_sub(REACH)))..span.end.min(offset + REACH))
 }
 

@@ -45,6 +45,7 @@ pub use diagnostics::{
 pub use document::{Document, map_units};
 pub use dumps::Diff;
 pub use edit::TextEdit;
+pub use filecheck::filecheck_warnings;
 pub use folding::{Fold, FoldKind};
 pub use format::format;
 pub use graph::{Graph, GraphEdge, GraphNode};

@@ -100,8 +100,13 @@ impl<'a> Unit<'a> {
 
     /// The text of a span, which is cut to the unit and to whole characters.
     pub fn slice(self, span: Range<usize>) -> Cow<'a, str> {
-        let at = |offset: usize| self.text.byte_to_char(offset.min(self.text.len_bytes()));
-        self.text.slice(at(span.start)..at(span.end.max(span.start))).into()
+        self.text.byte_slice(self.char_start(span.start)..self.char_start(span.end.max(span.start))).into()
+    }
+
+    /// The start of the character that holds `offset`. Counting characters would scan all text before it in a view.
+    pub(crate) fn char_start(self, offset: usize) -> usize {
+        let continues_char = |at: usize| self.text.get_byte(at).is_some_and(|byte| byte & 0xC0 == 0x80);
+        (0..=offset.min(self.text.len_bytes())).rfind(|&at| !continues_char(at)).unwrap_or(0)
     }
 
     /// The line that holds `offset`, without its line feed.

@@ -1,5 +1,6 @@
 //! Parses text with the tree-sitter grammar, and names the kinds of its nodes.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
@@ -14,7 +15,9 @@ pub fn parse(text: &str) -> Tree {
             parser
         });
     }
-    PARSER.with_borrow_mut(|parser| parser.parse(text, None)).expect("the parser has a language and no time limit")
+    // Tree-sitter's lexer takes a zero byte for the end, and recovers slowly. Strings and comments may hold one.
+    let text = if text.contains('\0') { Cow::from(text.replace('\0', "\u{1}")) } else { Cow::from(text) };
+    PARSER.with_borrow_mut(|parser| parser.parse(&*text, None)).expect("the parser has a language and no time limit")
 }
 
 /// The children of a node, without comments.

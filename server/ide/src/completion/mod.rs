@@ -77,14 +77,9 @@ impl Document {
 
         let mut items = site.candidates();
         // An op that has its operands already needs only another name.
-        if !unit
-            .slice(offset..unit.line_span(offset).end.min(offset + 256))
-            .split("//")
-            .next()
-            .unwrap_or("")
-            .trim()
-            .is_empty()
-        {
+        let rest = unit.slice(offset..unit.line_span(offset).end.min(offset + 256));
+        let after_word = rest.trim_start_matches(crate::unit::is_identifier_char).trim_start();
+        if !after_word.is_empty() && !after_word.starts_with("//") {
             items.iter_mut().filter(|item| item.kind == CompletionKind::Op).for_each(|item| item.snippet = None);
         }
         let is_incomplete = items.len() > MAX_ITEMS || items.iter().any(|item| item.kind == CompletionKind::Dialect);

@@ -29,6 +29,8 @@ fn dialects_and_ops() {
         expect!["arith.cmpi ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, %${2:lhs}, %${3:rhs} : ${4:type}"],
     );
     check_op("%0 = arith.addf$0 %x, %x : f32", expect!["arith.addf"]);
+    check_op("%0 = arith.add$0f %x, %x : f32", expect!["arith.addf | arith.addi | arith.addui_extended"]);
+    check_op("%0 = math.sq$0rt // why", expect!["math.sqrt %${1:operand} : ${2:type}"]);
     check_op("%0 = tosa.rev$0", expect!["tosa.reverse %${1:input1} {axis = ${2:axis}} : (${3:type}) -> ${4:type}"]);
     check_op(
         "%0 = memref.subv$0",
@@ -111,6 +113,7 @@ fn signatures_follow_from_operands() {
     );
     check_op("%0 = tensor.cast %t : $0", expect!["tensor<2xf32> to ${1:tensor<2xf32>} | tensor<2xf32> | index | f32"]);
     check_op("%0 = linalg.add ins(%t, %t : $0", expect!["tensor<2xf32>, tensor<2xf32> | tensor<2xf32> | index | f32"]);
+    check_op("%0 = arith.addf %unknown, %unknown : $0", expect!["index | f32 | memref<2xf32> | tensor<2xf32>"]);
     check_op("%0 = npu.mix %x, %i : $0", expect!["(f32, index) -> ${1:type} | index | f32 | memref<2xf32>"]);
 }
 

@@ -69,6 +69,9 @@ fn signature(site: &Site<'_>) -> Option<Completion> {
         }
         None => return None,
     };
+    if parts.iter().all(Result::is_err) {
+        return None;
+    }
     let label: String = parts.iter().map(|part| part.as_deref().unwrap_or_else(|guess| guess)).collect();
     let mut stops = 1..;
     let snippet = parts.iter().map(|part| match part {

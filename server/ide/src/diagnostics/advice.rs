@@ -4,7 +4,7 @@ use ir::{Op, ValueId};
 use rewrite::{Constants, Effort, Kind};
 
 use super::{Diagnostic, Severity, cut};
-use crate::{Document, Unit};
+use crate::{Document, Unit, dialects::missing_definitions};
 
 /// The code of the hint on an op that folds or simplifies.
 pub const SIMPLIFIABLE: &str = "simplifiable";
@@ -37,7 +37,7 @@ impl Document {
         }
         hints.sort_by_key(|hint| hint.range.start.abs_diff(self.focus()));
         hints.truncate(MAX_HINTS);
-        advice.extend(hints.into_iter().chain(self.missing_definitions()));
+        advice.extend(hints.into_iter().chain(missing_definitions(self.units())));
         self.levels().apply(advice)
     }
 
@@ -65,6 +65,13 @@ impl Unit<'_> {
             Some(Diagnostic::new(Severity::Warning, warning.trouble.name(), range, warning.message.clone()))
         });
         warnings.collect()
+    }
+
+    /// The hints on all ops, for a user who has made some of them warnings or errors.
+    pub fn hints(self) -> Vec<Diagnostic> {
+        let mut constants = self.constants(Effort::Bulk);
+        let hints = self.module().root().walk().filter_map(|op| hint(self, op, &mut constants));
+        hints.chain(missing_definitions([self].into_iter())).collect()
     }
 
     /// An evaluator that leaves the ops with errors alone.

@@ -41,6 +41,13 @@ pub fn codes() -> impl Iterator<Item = DiagnosticCode> {
 }
 
 impl Levels {
+    /// Whether something that is a hint by default is a warning or an error.
+    pub fn raises_hints(&self) -> bool {
+        let mut levels =
+            codes().filter(|code| code.severity == Severity::Hint).filter_map(|code| *self.0.get(code.name)?);
+        levels.any(|level| level <= Severity::Warning)
+    }
+
     /// An error that a comment announces stays a hint.
     pub fn apply(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         diagnostics.retain_mut(|diagnostic| {

@@ -157,7 +157,7 @@ pub(crate) fn find_tokens(unit: Unit<'_>, op: Op<'_>, token: &str) -> Vec<Range<
     });
     let mut found = Vec::new();
     for span in ends {
-        let start = unit.text.char_to_byte(unit.text.byte_to_char(span.start.min(unit.text.len_bytes())));
+        let start = unit.char_start(span.start);
         let text = unit.slice(span);
         let is_joined = |c: char| is_identifier_char(c) || matches!(c, '%' | '@' | '^' | '#' | '!');
         let alone = text.match_indices(token).map(|(at, _)| at);
@@ -169,12 +169,12 @@ pub(crate) fn find_tokens(unit: Unit<'_>, op: Op<'_>, token: &str) -> Vec<Range<
 }
 
 fn on_one_line(unit: Unit<'_>, a: usize, b: usize) -> bool {
-    unit.text.byte_to_line(a) == unit.text.byte_to_line(b)
+    !unit.text.byte_slice(unit.char_start(a.min(b))..unit.char_start(a.max(b))).chunks().any(|text| text.contains('\n'))
 }
 
 /// A span that an editor can underline: on one line, and over a whole word where the reader gave only a position.
 fn visible(unit: Unit<'_>, span: Range<usize>) -> Range<usize> {
-    let start = unit.text.char_to_byte(unit.text.byte_to_char(span.start.min(unit.text.len_bytes())));
+    let start = unit.char_start(span.start);
     let text = unit.slice(start..span.end.max(start + 64).min(start + SEARCHED_BYTES));
     let line = text.lines().next().unwrap_or("");
     let len = match span.end.saturating_sub(start) {

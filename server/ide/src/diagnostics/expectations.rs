@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, ops::Range, sync::LazyLock};
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::{Diagnostic, Severity};
@@ -75,9 +76,9 @@ pub fn verify_expectations(unit: Unit<'_>, diagnostics: Vec<Diagnostic>) -> Vec<
     let mut expected = expectations(unit);
     expected.retain(|expectation| expectation.kind == "error");
     let mut met = vec![false; expected.len()];
-    let mut complaints = Vec::new();
+    let (mut complaints, line_of) = (Vec::new(), line_finder(unit));
     for diagnostic in diagnostics.into_iter().filter(|diagnostic| diagnostic.severity == Severity::Error) {
-        let line = line_of(unit, &diagnostic);
+        let line = line_of(&diagnostic);
         let fitting = expected.iter().zip(&mut met);
         let fitting =
             fitting.filter(|(it, _)| it.line.is_none_or(|own| own == line) && it.matches(&diagnostic.message));
@@ -96,22 +97,23 @@ pub fn verify_expectations(unit: Unit<'_>, diagnostics: Vec<Diagnostic>) -> Vec<
 ///
 /// The wording need not match: the announced error may come from a pass, or from a verifier that is not ours.
 pub(super) fn soften_announced(unit: Unit<'_>, errors: &mut [Diagnostic]) {
-    if errors.is_empty() {
+    if errors.is_empty() || !unit.analysis.may_have_expectations {
         return;
     }
     let expected = expectations(unit);
     let mut lines: Vec<_> = expected.iter().filter(|it| it.kind == "error").filter_map(|it| it.line).collect();
     lines.sort_unstable();
-    for error in
-        errors.iter_mut().filter(|error| !lines.is_empty() && lines.binary_search(&line_of(unit, error)).is_ok())
-    {
+    let line_of = line_finder(unit);
+    for error in errors.iter_mut().filter(|error| lines.binary_search(&line_of(error)).is_ok()) {
         error.severity = Severity::Hint;
         error.message.insert_str(0, "expected: ");
     }
 }
 
-fn line_of(unit: Unit<'_>, diagnostic: &Diagnostic) -> usize {
-    unit.text.byte_to_line(unit.local(diagnostic.range.start))
+/// Tells the unit's line on which a diagnostic starts.
+fn line_finder(unit: Unit<'_>) -> impl Fn(&Diagnostic) -> usize {
+    let newlines: Vec<_> = unit.text.bytes().positions(|byte| byte == b'\n').collect();
+    move |diagnostic| newlines.partition_point(|&newline| newline < unit.local(diagnostic.range.start))
 }
 
 fn pattern_of(text: &str) -> Option<Regex> {

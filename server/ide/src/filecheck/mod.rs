@@ -13,22 +13,32 @@ use self::directives::{LIT_WORDS, Line};
 pub(crate) use self::{directives::Script, generate::Run};
 use crate::{Diagnostic, Document, Severity, TokenClass};
 
+/// Lit looks everywhere, but people put `RUN` lines first, and a large model is not searched to find none.
+const SEARCHED_FOR_RUN: usize = 16 << 10;
+
 impl Document {
     /// Warnings of misspelled directives and undefined variables.
     pub fn filecheck_warnings(&self) -> Vec<Diagnostic> {
-        let warning =
-            |mistake: lint::Mistake| Diagnostic::new(Severity::Warning, mistake.code, mistake.range, mistake.message);
-        self.filecheck_mistakes().into_iter().map(warning).collect()
+        if self.is_lit_test() { filecheck_warnings(&self.flat_text()) } else { Vec::new() }
     }
 
     pub(crate) fn filecheck_mistakes(&self) -> Vec<lint::Mistake> {
         if self.is_lit_test() { lint::mistakes(&Script::read(&self.flat_text())) } else { Vec::new() }
     }
 
-    /// Lit looks everywhere, but people put `RUN` lines first, and a large model is not searched to find none.
     pub(crate) fn is_lit_test(&self) -> bool {
-        self.unit_at(0).slice(0..16 << 10).contains("RUN:")
+        is_lit_test(&self.unit_at(0).slice(0..SEARCHED_FOR_RUN))
     }
+}
+
+/// [`Document::filecheck_warnings`] for a text that is no document.
+pub fn filecheck_warnings(text: &str) -> Vec<Diagnostic> {
+    let mistakes = if is_lit_test(text) { lint::mistakes(&Script::read(text)) } else { Vec::new() };
+    mistakes.into_iter().map(|it| Diagnostic::new(Severity::Warning, it.code, it.range, it.message)).collect()
+}
+
+fn is_lit_test(text: &str) -> bool {
+    text[..text.floor_char_boundary(SEARCHED_FOR_RUN)].contains("RUN:")
 }
 
 /// Divides a comment into tokens. Whatever looks like a directive counts, since its `RUN` line may be far away.

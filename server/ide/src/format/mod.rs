@@ -8,7 +8,8 @@ mod tokens;
 
 use std::ops::Range;
 
-use syntax::{Kind, code_children};
+use syntax::{Kind, Walk, code_children};
+use tree_sitter::Node;
 
 use self::{indent::Indenter, tokens::Token};
 use crate::TextEdit;
@@ -37,7 +38,7 @@ impl UnitEdits<'_> {
         let tree = syntax::parse(self.text);
         let root = tree.root_node();
         // After a brace too many, there is no telling which ops are nested in which.
-        if root.has_error() || code_children(root).any(|node| Kind::of(node) == Kind::Stray) {
+        if root.has_error() || code_children(root).any(|node| Kind::of(node) == Kind::Stray) || is_too_deep(root) {
             return;
         }
         let mut indenter = Indenter::default();
@@ -80,4 +81,21 @@ impl UnitEdits<'_> {
             self.edits.push(TextEdit { range: self.base + gap.start..self.base + gap.end, text: " ".repeat(count) });
         }
     }
+}
+
+/// Whether the nesting is past the reader's limit. Indentation grows with its square.
+fn is_too_deep(root: Node) -> bool {
+    // An op, its parentheses, a region and a block.
+    const NODES_PER_LEVEL: usize = 4;
+    let mut walk = Walk::new(root);
+    while let Some(node) = walk.next() {
+        let depth = walk.ancestors().len();
+        if depth > NODES_PER_LEVEL * ir::MAX_NESTING {
+            return true;
+        }
+        if depth + node.descendant_count() <= NODES_PER_LEVEL * ir::MAX_NESTING {
+            walk.skip_children();
+        }
+    }
+    false
 }

@@ -111,3 +111,9 @@ fn changes_only_blanks_in_any_text() {
         assert_eq!(formatted(&text).replace(' ', ""), text.replace(' ', ""));
     }
 }
+
+#[test]
+fn leaves_text_past_the_limit_on_nesting_alone() {
+    let text = "module {\n".repeat(5000) + &"}\n".repeat(5000);
+    assert!(super::format(&text, 0..text.len()).is_empty());
+}
