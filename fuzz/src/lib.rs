@@ -1,21 +1,94 @@
-//! What the fuzz targets share.
+//! Properties that hold for any input. Each is a fuzz target, and a test replays what the fuzzer once found.
 
-use std::sync::Once;
+use std::{path::Path, sync::Once};
 
-use ide::{Document, Registry};
+use ide::{Document, Registry, TextEdit};
+use rewrite::{Pass, Pipeline};
 
-/// Runs a check as the server would: with the dialects installed, and on a thread with room for deep nesting.
-pub fn run(check: impl FnOnce() + Send) {
+/// Checks a property as the server would run: with the dialects installed, and with room for deep nesting.
+pub fn run(property: fn(&[u8]), bytes: &[u8]) {
     static START: Once = Once::new();
     START.call_once(ide::initialize);
-    rayon::scope(|_| check());
+    rayon::scope(|_| property(bytes));
 }
 
-pub fn open(text: &str) -> Document {
-    Document::new(text, Registry::builtin())
+/// Any text is read, verified, printed and asked about without a panic.
+pub fn reader(bytes: &[u8]) {
+    let text = text(bytes);
+    let document = open(&text);
+    _ = (document.advice(), document.outline());
+    for unit in document.units().filter(|unit| unit.errors().is_empty()) {
+        _ = asm::print_module(unit.module(), &asm::PrintOptions::default());
+    }
+    let at = text.floor_char_boundary(text.len() / 2);
+    _ = (document.hover(at), document.completions(at), document.signature(at), document.references(at));
+    document.actions(at..at).into_iter().for_each(|action| _ = action.edits());
+}
+
+/// Any text has a tree and an op's shape, and formatting it changes only blanks.
+pub fn scanner(bytes: &[u8]) {
+    let text = text(bytes);
+    let start = text.len() - text.trim_ascii_start().len();
+    if start < text.len() {
+        let shape = syntax::op_shape(&text, start);
+        assert!(start < shape.end && shape.end <= shape.reach);
+        if let Some(examined) = text.get(..shape.reach) {
+            assert_eq!(syntax::op_shape(&format!("{examined}(}}\n%x"), start), shape);
+        }
+    }
+    let formatted = TextEdit::apply_all(&text, &ide::format(&text, 0..text.len()));
+    assert_eq!(formatted.replace([' ', '\t'], ""), text.replace([' ', '\t'], ""));
+}
+
+/// Any TableGen text evaluates to records or to an error.
+pub fn tablegen(bytes: &[u8]) {
+    // Every include is the text itself, so no file is read.
+    let read = |_: &Path| Ok(text(bytes));
+    tablegen::evaluate(Path::new("fuzz.td"), tablegen::Sources { include_dirs: &[], read: &read });
+}
+
+/// After any edits, a document has the errors of a fresh read.
+///
+/// The input is a text and then its edits, each after a zero byte: two bytes of position, one of length, the new text.
+pub fn edits(bytes: &[u8]) {
+    let mut parts = bytes.split(|&byte| byte == 0);
+    let mut current = text(parts.next().unwrap_or_default());
+    let mut document = open(&current);
+    for edit in parts.take(8) {
+        let [high, low, length, new @ ..] = edit else { continue };
+        let start = usize::from(u16::from_be_bytes([*high, *low])) % (current.len() + 1);
+        let range = current.floor_char_boundary(start)..current.floor_char_boundary(start + usize::from(length % 32));
+        let (old, new) = (current[range.clone()].to_owned(), text(new));
+        current.replace_range(range.clone(), &new);
+        document.edit(range, &new);
+        assert_eq!(
+            document.errors(),
+            open(&current).errors(),
+            "after {old:?} became {new:?} at {start} in:\n{current}"
+        );
+    }
+}
+
+/// Every pass turns valid IR into valid IR.
+pub fn passes(bytes: &[u8]) {
+    let document = open(&text(bytes));
+    for unit in document.units().filter(|unit| unit.errors().is_empty()) {
+        for pass in Pass::all() {
+            let mut pipeline = Pipeline::default();
+            pipeline.push(pass.name, "").unwrap();
+            pipeline.run(&mut unit.module().clone(), &mut ide::verify_after_pass).unwrap();
+        }
+    }
+}
+
+/// A panic that the document caught and reports as an error counts as one.
+fn open(text: &str) -> Document {
+    let document = Document::new(text, Registry::builtin());
+    assert_eq!(document.errors().iter().find(|error| error.code == "internal"), None);
+    document
 }
 
 /// The bytes as text, so that no mutation is wasted on invalid UTF-8.
-pub fn text(bytes: &[u8]) -> String {
+fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }

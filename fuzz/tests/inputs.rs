@@ -1,0 +1,18 @@
+//! Replays `inputs/TARGET/*`: the targets' own seeds, and one input for each kind of fault that fuzzing has found.
+
+use std::{fs, path::Path};
+
+use mlir_analyzer_fuzz as properties;
+
+fn replay(target: &str, property: fn(&[u8])) {
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs").join(target).read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        println!("{}", path.display());
+        properties::run(property, &fs::read(path).unwrap());
+    }
+}
+
+#[test]
+fn tablegen() {
+    replay("tablegen", properties::tablegen);
+}

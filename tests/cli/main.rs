@@ -1,0 +1,7 @@
+//! The command line, run on scratch folders.
+
+mod check;
+mod folder;
+mod manners;
+mod rewriting;
+mod settings;
