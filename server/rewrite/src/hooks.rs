@@ -114,6 +114,12 @@ impl Hooks {
     }
 }
 
+/// Whether ops of this kind have a fold or a canonicalization pattern.
+pub fn has_rules(def: &OpDef) -> bool {
+    let rules = Rules::collect(def);
+    !rules.folds.is_empty() || rules.patterns.iter().any(|&(kind, _)| kind != Kind::Refactoring)
+}
+
 impl Rules {
     /// The rules of an op that is fully understood.
     pub fn of(op: Op<'_>) -> Option<&'static Rules> {

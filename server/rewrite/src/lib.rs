@@ -21,7 +21,7 @@ pub use dead_code::remove_dead_code;
 pub use effects::{Effects, is_speculatable, is_trivially_dead, would_be_dead};
 pub use fold::{Effort, Fold, Folded, Trouble, Warning, fold_with, is_valid, literal};
 pub use greedy::{Greedy, apply_everywhere};
-pub use hooks::Hooks;
+pub use hooks::{Hooks, has_rules};
 pub use passes::{refactorings, remove_unused_symbols};
 pub use pattern::{Kind, Outcome, Rewrite, next_rewrite, rewrites};
 pub use pipeline::{Options, Pass, Pipeline, Run, rewrite_regions};

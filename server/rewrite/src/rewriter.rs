@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ir::{Attr, BlockId, Handle, InsertionPoint, Ir, Module, Name, NewOp, Op, OpId, RegionId, Type, ValueId};
+use ir::{Attr, BlockId, Handle, InsertionPoint, Ir, Key, Module, Name, NewOp, Op, OpId, RegionId, Type, ValueId};
 use ods::{Arity, Defined, OPERAND_SEGMENT_SIZES, Segments};
 
 /// Changes one item of a module, while the others stay readable.
@@ -27,6 +27,8 @@ pub enum Event {
     Modified(OpId),
     /// `new` took over the uses of `old`, each of which has an event of its own.
     Replaced { old: ValueId, new: ValueId },
+    /// The new value is a copy of another, which may be of another item.
+    Copied { original: Key<ValueId>, copy: ValueId },
     /// The value lost a use.
     Released(ValueId),
     /// The region's blocks, or their arguments, changed.
@@ -80,6 +82,10 @@ impl<'a> Rewriter<'a> {
         }
         self.events.push(Event::Reshaped(region));
         block
+    }
+
+    pub(crate) fn note_copy(&mut self, original: Key<ValueId>, copy: ValueId) {
+        self.events.push(Event::Copied { original, copy });
     }
 
     pub fn move_op(&mut self, op: OpId, at: InsertionPoint) {

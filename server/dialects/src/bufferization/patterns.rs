@@ -1,9 +1,9 @@
 //! Folds and simplifications of the `bufferization` dialect.
 
-use ir::{Op, Type, Value};
+use ir::{Op, Traits, Type, Value};
 use itertools::{Itertools, izip};
 use ods::{Defined, EffectKind};
-use rewrite::{Hooks, Plan, Val};
+use rewrite::{Effects, Hooks, Plan, Val};
 
 use crate::folding::shaped::{make_sizes_static, replace_with_cast, retype, size_of, uncast};
 use crate::folding::{Build, Match, dynamics, require};
@@ -29,17 +29,23 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.simplify("memref.dim memref.load", |op, plan| {
         let [tensor] = op.operand(0).operands_of(ToBuffer::NAME)?;
         let name = if op.name() == "memref.dim" { "tensor.dim" } else { "tensor.extract" };
-        // Nothing but loads may use the buffer, which could be written otherwise.
-        require(
-            tensor.ty().is_tensor()
-                && (name == "tensor.dim" || op.operand(0).users().all(|user| user.name() == op.name())),
-        )?;
+        require(tensor.ty().is_tensor() && (name == "tensor.dim" || is_never_written(op.operand(0))))?;
         plan.build(name).operand(tensor).operands(op.operands().skip(1)).replace_root()
     });
     hooks
         .simplify(AllocTensor::NAME, |op, plan| make_sizes_static(plan, op, 0, AllocTensor::cast(op)?.dynamic_sizes()));
     hooks.simplify(CloneOp::NAME, needless_clone);
     hooks.simplify(Dealloc::NAME, simplify_dealloc);
+}
+
+/// Whether a buffer is declared read-only, or has only users that neither write nor pass it on.
+fn is_never_written(buffer: Value<'_>) -> bool {
+    let only_reads = |user: Op<'_>| {
+        !Effects::of(user).writes
+            && !user.might_have(Traits::TERMINATOR)
+            && user.result_types().all(|ty| ty.is_int_or_float() || ty.is_index() || ty.is_vector())
+    };
+    buffer.defining_op().and_then(ToBuffer::cast).is_some_and(ToBuffer::read_only) || buffer.users().all(only_reads)
 }
 
 /// to_buffer(to_tensor(m)) -> m, through a cast if that cannot fail, and else through a copy

@@ -171,6 +171,15 @@ impl Elements {
         }
         generate(ty, effort, |position| self.at(&source(position)))
     }
+
+    /// The constant of type `ty` whose dimension `i` is dimension `permutation[i]` of this one.
+    pub fn transposed(&self, ty: Type, effort: Effort, permutation: &[i64]) -> Option<Attr> {
+        self.gather(ty, effort, |position| {
+            let mut source = position.to_vec();
+            permutation.iter().zip(position).for_each(|(&from, &step)| source[from as usize] = step);
+            source
+        })
+    }
 }
 
 /// A constant of a static shape, from all its elements or from the one of a splat.

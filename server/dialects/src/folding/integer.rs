@@ -119,7 +119,7 @@ impl Binary {
         if self.divides() && b.is_zero() {
             return trouble(Trouble::DivisionByZero, "division by zero");
         }
-        if self.shifts() && b.to_u64().is_none_or(|amount| amount >= b.width().into()) {
+        if self.shifts() && b.to_u64().is_none_or(|amount| amount >= b.width().max(1).into()) {
             let amount = b.to_decimal(Sign::Unsigned);
             return trouble(
                 Trouble::OversizedShift,

@@ -4,7 +4,7 @@ use ir::{DYNAMIC, InsertionPoint, Op, Type, Use, Value, Values};
 use ods::{Defined, Part};
 use rewrite::{Fold, Folded, Plan, Trouble, Val};
 
-use super::{Build, Known, Match, Mixed, require};
+use super::{Build, Known, Match, Mixed};
 use crate::memref::layout::Strided;
 
 /// The op that casts to or from this type.
@@ -142,12 +142,13 @@ pub(crate) fn make_sizes_static<'a>(plan: &mut Plan<'a>, op: Op<'a>, first: usiz
 
 /// Warns of a constant index outside a dimension.
 pub(crate) fn check_bounds<'a>(fold: &Fold<'a>, container: Value<'a>, indices: Values<'a>) -> Option<Folded<'a>> {
-    indices.zip(container.ty().shape()?).enumerate().find_map(|(dimension, (index, &size))| {
-        let index = fold.i64(index)?;
-        require(index < 0 || (size != DYNAMIC && index >= size))?;
-        Some(
-            Trouble::OutOfBounds
-                .because(format!("index {index} is out of bounds for dimension {dimension} of {}", container.ty())),
-        )
+    check_position(container.ty(), indices.map(|index| fold.i64(index)))
+}
+
+/// As [`check_bounds`], with each index that is known as a number.
+pub(crate) fn check_position<'a>(ty: Type, position: impl Iterator<Item = Option<i64>>) -> Option<Folded<'a>> {
+    position.zip(ty.shape()?).enumerate().find_map(|(dimension, (index, &size))| {
+        let index = index.filter(|&index| index < 0 || (size != DYNAMIC && index >= size))?;
+        Some(Trouble::OutOfBounds.because(format!("index {index} is out of bounds for dimension {dimension} of {ty}")))
     })
 }

@@ -3,9 +3,10 @@
 use ir::{Attr, DYNAMIC, Op, Type, Value};
 use itertools::izip;
 use ods::{Defined, Part};
-use rewrite::{OpBuilder, Plan, Val};
+use rewrite::{Folded, OpBuilder, Plan, Val};
 
-use super::{Mixed, WithMixed, dynamics, statics};
+use super::shaped::check_position;
+use super::{Match, Mixed, WithMixed, dynamics, require, statics};
 use crate::checks::{plus, slices::Slice, times};
 
 #[derive(Clone, PartialEq)]
@@ -116,6 +117,18 @@ pub(crate) fn set_lists<'a, 'l>(
         plan.set_attr(op, ods::OPERAND_SEGMENT_SIZES, Attr::int_array(32, segments));
     }
     plan.set_operands(op, operands);
+}
+
+/// Warns of a slice whose last element lies outside `whole`. The verifier sees that only of written numbers.
+pub(crate) fn check_slice<'a>(op: Op<'a>, whole: Value<'a>) -> Option<Folded<'a>> {
+    let has_constant = op.operands().any(|value| value.ty().is_index() && value.i64().is_some());
+    let Window { offsets, sizes, strides } = has_constant.then(|| Window::folded(op))??;
+    // An empty slice touches nothing.
+    require(sizes.iter().all(|size| size.number() > Some(0)))?;
+    let last = |(offset, size, stride): (Mixed, Mixed, Mixed)| {
+        (size.number()? - 1).checked_mul(stride.number()?)?.checked_add(offset.number()?)
+    };
+    check_position(whole.ty(), izip!(offsets, sizes, strides).map(last))
 }
 
 /// The value that gives a dynamic dimension of a slice, if it is the slice of `op`.

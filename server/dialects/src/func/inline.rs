@@ -97,13 +97,8 @@ fn inline_call<'a>(call: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     }
     let region = block.region().filter(|region| takes_blocks(*region))?;
     let reachable = ir::DominatorTree::new(body).reverse_postorder().to_vec();
-    let mut new_blocks = Vec::new();
-    for original in body.blocks().skip(1).filter(|block| reachable.contains(&block.id())) {
-        let (copy, arguments) = plan.block(region.id(), original.arguments().types());
-        copies.extend(original.arguments(), arguments);
-        copies.insert_block(original, copy);
-        new_blocks.push(copy);
-    }
+    let originals = body.blocks().skip(1).filter(|block| reachable.contains(&block.id()));
+    let mut new_blocks: Vec<_> = originals.map(|block| plan.copy_header(block, region.id(), &mut copies)).collect();
     let (rest, results) = plan.block(region.id(), call.result_types());
     std::iter::successors(call.next(), |op| op.next()).for_each(|op| plan.move_op(op));
     copies.extend(entry.arguments(), call.operands());
@@ -135,7 +130,14 @@ fn can_move<'a>(op: Op<'a>, call: Op<'a>) -> bool {
     let needs_parent = is_outermost
         && func::Return::cast(op).is_none()
         && ods::Defined::def(op).is_some_and(|def| !def.parents().is_empty());
+    // Only `func.return` is known to become a branch. Another exit would leave the caller.
+    let leaves = is_outermost
+        && op.next().is_none()
+        && op.successors().len() == 0
+        && func::Return::cast(op).is_none()
+        && !op.name().as_str().ends_with(".unreachable");
     op.is_whole()
+        && !leaves
         && op.name().is_registered()
         && op.operands().all(|operand| !operand.is_placeholder())
         && (stays_outermost || !(needs_parent || needs_top_level))

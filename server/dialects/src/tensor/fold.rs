@@ -1,10 +1,10 @@
 //! Folds of the `tensor` dialect.
 
-use ir::{Attr, AttrKind, Dense, Float, Op, Value};
-use rewrite::{Fold, Folded, Hooks};
+use ir::{Attr, AttrKind, DYNAMIC, Dense, Float, Op, Value};
+use rewrite::{Effort, Fold, Folded, Hooks};
 
 use crate::folding::shaped::{check_bounds, fold_dim, is_size_of, nth_dynamic};
-use crate::folding::window::{Window, slice_size};
+use crate::folding::window::{Window, check_slice, slice_size};
 use crate::folding::{Elements, Known, Match, Scalar, dense, linear_index, require, statics};
 use crate::views::tensor::{
     Concat, Dim, Extract, ExtractSlice, FromElements, Insert, InsertSlice, Pad, Reshape, Splat,
@@ -17,6 +17,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Extract::cast(fold.op).and_then(|op| check_bounds(fold, op.tensor(), op.indices()))
     });
     hooks.fold(Insert::NAME, |fold| Insert::cast(fold.op).and_then(|op| check_bounds(fold, op.dest(), op.indices())));
+    hooks.fold(ExtractSlice::NAME, |fold| check_slice(fold.op, fold.op.operand(0)));
+    hooks.fold(InsertSlice::NAME, |fold| check_slice(fold.op, fold.op.operand(1)));
     hooks.fold(Extract::NAME, extract);
     // Inserting a splat's own element changes nothing.
     hooks.fold(Insert::NAME, |fold| {
@@ -30,6 +32,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     hooks.fold(Reshape::NAME, reshape_to_own_shape);
     hooks.fold(ExtractSlice::NAME, extract_slice);
+    hooks.fold(ExtractSlice::NAME, slice_of_constant);
     hooks.fold(InsertSlice::NAME, insert_slice);
     hooks.fold(Concat::NAME, |fold| (fold.op.operands().len() == 1).then(|| fold.op.operand(0).into()));
     // Padding that keeps a static shape adds nothing.
@@ -128,6 +131,22 @@ fn extract_slice<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
         .made_by(InsertSlice::NAME)
         .filter(|&insert| Window::is_same(insert, fold.op))
         .map(|insert| insert.operand(0).into())
+}
+
+/// A part of a constant is evaluated on request.
+fn slice_of_constant<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
+    require(fold.effort == Effort::Asked)?;
+    let (elements, window, ty) = (Elements::of_operand(fold, 0)?, Window::folded(fold.op)?, fold.op.result(0).ty());
+    let (kept, offsets, strides) = (window.kept(ty, |_, _| true)?, statics(&window.offsets), statics(&window.strides));
+    require(!offsets.contains(&DYNAMIC) && !strides.contains(&DYNAMIC))?;
+    let source = |position: &[i64]| {
+        let mut source = offsets.clone();
+        for (&dimension, step) in kept.iter().zip(position) {
+            source[dimension] = step.saturating_mul(strides[dimension]).saturating_add(offsets[dimension]);
+        }
+        source
+    };
+    elements.gather(ty, fold.effort, source).map(Folded::Constant)
 }
 
 /// Inserting everything gives the source; inserting nothing, or what was just extracted, gives the destination.

@@ -1,6 +1,6 @@
 //! Simplifications of the `tosa` dialect that create or change ops.
 
-use ir::{Attr, DYNAMIC, Float, Op, Value};
+use ir::{Attr, DYNAMIC, Op, Value};
 use itertools::izip;
 use rewrite::{Hooks, Kind, Plan, Val};
 
@@ -184,9 +184,8 @@ fn absorb_pad<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     if let Some(pool) = MaxPool2d::cast(op) {
         let is_lowest = match filler {
             Scalar::Int(value) => value.is_min(sign_of(pad.output().ty())),
-            Scalar::Float(value) => {
-                value == Float::largest(value.kind()).negated() || value.is_exactly(f64::NEG_INFINITY)
-            }
+            // A finite filler would win over an infinite element, and any would over a NaN that is ignored.
+            Scalar::Float(value) => value.is_exactly(f64::NEG_INFINITY) && !ignores_nan(op),
         };
         let kernel = pool.kernel();
         require(is_lowest && total.iter().enumerate().all(|(at, amount)| Some(amount) < kernel.get(at / 2)))?;

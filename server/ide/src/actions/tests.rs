@@ -20,7 +20,7 @@ fn apply(marked: &str, title: &str) -> String {
 fn check(title: &str, body: &str, expected: Expect) {
     let marked = format!("{HEADER}{}}}\n", body.strip_prefix('\n').unwrap());
     let result = apply(&marked, title);
-    expected.assert_eq(result.strip_prefix(HEADER).unwrap().strip_suffix("}\n").unwrap());
+    expected.assert_eq(result.strip_prefix(HEADER).unwrap());
     let saved = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
     assert_eq!(apply(&saved(&marked), title), saved(&result), "with a BOM, CRLF and no final line end");
 }
@@ -42,6 +42,7 @@ fn a_fold_keeps_the_name_the_comments_and_the_location() {
               // left
               %twelve = arith.constant 12 : i32 loc("x.py":1:2) // right
               return %twelve : i32
+            }
         "#]],
     );
 }
@@ -60,6 +61,7 @@ fn a_replacement_renames_the_uses_in_unknown_ops_too() {
               %zero = arith.constant 0 : i32
               npu.trace   %a : i32
               return %a : i32
+            }
         "#]],
     );
 }
@@ -87,17 +89,18 @@ func.func private @g() {
         .replace("%n32", "%b")
         .as_str(),
         expect![[r#"
-      // yields
-      // Never.
-      // The product.
-      // kept
-      %t_1 = arith.muli %a, %b : i32
-      %t = arith.subi %t_1, %b : i32
-      return %t : i32
-    }
-    func.func private @g() {
-      return
-"#]],
+              // yields
+              // Never.
+              // The product.
+              // kept
+              %t_1 = arith.muli %a, %b : i32
+              %t = arith.subi %t_1, %b : i32
+              return %t : i32
+            }
+            func.func private @g() {
+              return
+            }
+        "#]],
     );
 }
 
@@ -120,6 +123,7 @@ fn hoisting_moves_the_text_as_it_is() {
                 scf.yield %next : i32
               }
               return %r : i32
+            }
         "#]],
     );
 }
@@ -138,6 +142,7 @@ fn an_identical_op_is_reused() {
               %x = arith.muli %a, %b : i32
               %z = arith.addi %x, %x : i32
               return %z : i32
+            }
         "#]],
     );
 }
@@ -164,9 +169,9 @@ func.func private @pick(%c: i1, %v: i32) -> i32 {
             ^bb1:
               cf.br ^bb3(%a : i32)
             ^bb2:
-              %c1_i32 = arith.constant 1 : i32
-              cf.br ^bb3(%c1_i32 : i32)
-              ^bb3(%r: i32):
+              %one = arith.constant 1 : i32
+              cf.br ^bb3(%one : i32)
+            ^bb3(%r: i32):
               %s = arith.addi %r, %b : i32
               return %s : i32
             }
@@ -177,6 +182,7 @@ func.func private @pick(%c: i1, %v: i32) -> i32 {
             ^no:
               %one = arith.constant 1 : i32
               return %one : i32
+            }
         "#]],
     );
 }
@@ -201,6 +207,7 @@ fn syntax_switches_both_ways() {
               }, {
               }) : (i1) -> ()
               return %a : i32
+            }
         "#]],
     );
     check(
@@ -209,6 +216,7 @@ fn syntax_switches_both_ways() {
         expect![[r#"
               %x = arith.addi %a, %b : i32
               return %x : i32
+            }
         "#]],
     );
 }
@@ -221,6 +229,7 @@ fn misspellings_are_corrected() {
         expect![[r#"
               %x = arith.addi %a, %b : i32
               return %x : i32
+            }
         "#]],
     );
     check(
@@ -229,16 +238,18 @@ fn misspellings_are_corrected() {
         expect![[r#"
               %x = arith.select %flag, %a, %b : i32
               return %x : i32
+            }
         "#]],
     );
     check(
         "Change to ^exit",
         "\n  cf.br ^$0exot\n^exit:\n  return %a : i32\n",
         expect![[r#"
-          cf.br ^exit
-        ^exit:
-          return %a : i32
-    "#]],
+              cf.br ^exit
+            ^exit:
+              return %a : i32
+            }
+        "#]],
     );
     check(
         "Change to @f",
@@ -246,6 +257,7 @@ fn misspellings_are_corrected() {
         expect![[r#"
               %x = call @f(%a, %b, %n, %flag) : (i32, i32, index, i1) -> i32
               return %x : i32
+            }
         "#]],
     );
     check(
@@ -254,6 +266,7 @@ fn misspellings_are_corrected() {
         expect![[r#"
               %x = arith.cmpi slt, %a, %b : i32
               return %a : i32
+            }
         "#]],
     );
 }
@@ -266,6 +279,7 @@ fn types_and_terminators_are_corrected() {
         expect![[r#"
               %x = arith.extsi %a : i32 to i64
               return %a : i32
+            }
         "#]],
     );
     check(
@@ -274,6 +288,7 @@ fn types_and_terminators_are_corrected() {
         expect![[r#"
               %x = arith.addi %a, %b : i32 // last
               return %x : i32
+            }
         "#]],
     );
     check(
@@ -289,6 +304,7 @@ fn types_and_terminators_are_corrected() {
               %x = tosa.abs %t
                   : (tensor<2xf32>) -> tensor<2xf32>
               return %a : i32
+            }
         "#]],
     );
 }

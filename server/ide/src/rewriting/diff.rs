@@ -113,13 +113,17 @@ impl<'a> Comparison<'a> {
         let mut lines = self.render_all(new, old.entry, start)?;
         let mut comments = self.stranded_comments(old.entry, old.span.clone());
         let mut changes = Vec::new();
-        // An op that is only printed again keeps its layout.
         if let (Entry::Op(op), Some(Entry::Op(heir))) = (old.entry, new.last())
             && op.name() == heir.name()
             && comments.is_empty()
-            && let Some(text) = lines.pop_if(|text| !text.contains('\n'))
+            && let Some(text) = lines.pop()
         {
-            changes = tokens::align(&self.unit.slice(start..end), &text);
+            changes = self.changes_within_layout(op, start..end, &text);
+        } else if let Some(Entry::Label(_)) = new.last() {
+            // A label is outdented from the line break before it, so both are placed together.
+            let text = comments.into_iter().chain(lines).collect::<Vec<_>>().join("\n");
+            edits.push(TextEdit { range: start..end, text: self.placed(&text, start) });
+            return Some(());
         } else if let Some(text) = lines.pop() {
             changes.push((0..end - start, self.placed(&text, start)));
         } else if comments.is_empty() {
@@ -136,6 +140,19 @@ impl<'a> Comparison<'a> {
             changes.into_iter().map(|(range, text)| TextEdit { range: start + range.start..start + range.end, text }),
         );
         Some(())
+    }
+
+    /// An op that is only printed again keeps its layout, up to its first region. Ranges count from the op's start.
+    fn changes_within_layout(&self, op: Op<'a>, span: Range<usize>, text: &str) -> Vec<(Range<usize>, String)> {
+        let Some(line_end) = text.find('\n') else { return tokens::align(&self.unit.slice(span), text) };
+        let (head, body) = text.split_at(line_end);
+        let brace = op.regions().filter_map(|region| self.unit.program.region_span(region)).map(|it| it.start).min();
+        let Some(brace) = brace.filter(|_| head.ends_with('{')) else {
+            return vec![(0..span.len(), self.placed(text, span.start))];
+        };
+        let mut changes = tokens::align(&self.unit.slice(span.start..brace + 1), head);
+        changes.push((brace + 1 - span.start..span.len(), self.placed(body, span.start)));
+        changes
     }
 
     /// New entries between two that stay, of which there is at least one.

@@ -10,11 +10,11 @@ mod tokens;
 
 use std::ops::Range;
 
-use ir::{Handle, Ir, ItemId, Op, OpId, OpStatus, Region, ValueId};
+use ir::{Handle, Ir, ItemId, Op, OpId, OpStatus, Region};
 use rewrite::Rewriter;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use self::naming::Names;
+use self::naming::{Lineage, Names};
 use crate::{TextEdit, Unit};
 
 /// Which syntax an op is written in.
@@ -28,8 +28,7 @@ pub(crate) enum Form {
 pub(crate) struct Draft<'a> {
     unit: Unit<'a>,
     ir: Ir,
-    /// The values that took over the uses of others.
-    heirs: FxHashMap<ValueId, ValueId>,
+    lineage: Lineage,
     /// An op to print again even if it is unchanged.
     respelled: Option<(OpId, Form)>,
 }
@@ -63,22 +62,19 @@ impl<'a> Draft<'a> {
             placeholder.users().for_each(|user| ir.set_status(user.id(), OpStatus::Broken));
             ir.replace_all_uses(placeholder.id(), target.id());
         }
-        Draft { unit, ir, heirs: FxHashMap::default(), respelled: None }
+        Draft { unit, ir, lineage: Lineage::default(), respelled: None }
     }
 
     /// A copy that has been rewritten already, by passes on a copy of the whole module.
     pub fn of_result(unit: Unit<'a>, ir: Ir) -> Draft<'a> {
-        Draft { unit, ir, heirs: FxHashMap::default(), respelled: None }
+        let lineage = Lineage::inferred(Handle::new(unit.module(), &ir, ir.root()));
+        Draft { unit, ir, lineage, respelled: None }
     }
 
     pub fn rewrite(mut self, change: impl FnOnce(&mut Rewriter<'_>)) -> Draft<'a> {
         let mut rewriter = Rewriter::new(self.unit.module(), &mut self.ir);
         change(&mut rewriter);
-        for event in rewriter.into_events() {
-            if let rewrite::Event::Replaced { old, new } = event {
-                self.heirs.insert(old, new);
-            }
-        }
+        rewriter.events().iter().for_each(|&event| self.lineage.record(event));
         self
     }
 
@@ -107,7 +103,7 @@ impl<'a> Draft<'a> {
             line_end: if is_crlf { "\r\n" } else { "\n" },
         };
         comparison.find_reprinted()?;
-        comparison.names = Names::choose(&comparison, &self.heirs);
+        comparison.names = Names::choose(&comparison, &self.lineage);
         let mut edits = Vec::new();
         let outermost = if self.ir.owner().is_some() { new } else { new.entry()?.first_op()?.region(0) };
         comparison.edit_region(outermost, &mut edits)?;

@@ -2,7 +2,8 @@
 //!
 //! A value keeps its name, or takes that of the value it replaced. Only if that would clash does it get a fresh one.
 
-use ir::{Block, BlockId, Handle, Op, Region, Value, ValueId};
+use ir::{Block, BlockId, Handle, Key, Op, Region, Value, ValueId};
+use rewrite::Event;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Comparison;
@@ -17,7 +18,17 @@ pub(super) struct Names {
     pub predecessors: FxHashMap<ir::OpId, ir::OpId>,
 }
 
+/// Where the values of a rewritten item come from.
+#[derive(Default)]
+pub(super) struct Lineage {
+    /// The values that took over the uses of others.
+    heirs: FxHashMap<ValueId, ValueId>,
+    /// For each copied value, the one that it is a copy of.
+    originals: FxHashMap<ValueId, Key<ValueId>>,
+}
+
 struct Chooser<'c, 'a> {
+    lineage: &'c Lineage,
     comparison: &'c Comparison<'a>,
     names: Names,
     /// For each name, the regions that define it.
@@ -34,18 +45,42 @@ struct Group<'a> {
     model: Option<Value<'a>>,
 }
 
+impl Lineage {
+    /// Without the rewriter's log, a value's heir is the one that stands in its place among an op's operands.
+    pub fn inferred(root: Region<'_>) -> Lineage {
+        let (module, mut lineage) = (root.module(), Lineage::default());
+        let is_original = |op: &Op<'_>| (op.id().as_u32() as usize) < module.item(op.key().item).op_slots();
+        for new in root.walk().within_item().filter(is_original) {
+            let (before, after) = (module.get(new.key()).operands().ids(), new.operands().ids());
+            if before.len() == after.len() {
+                lineage.heirs.extend(before.into_iter().zip(after).filter(|(old, new)| old != new));
+            }
+        }
+        lineage
+    }
+
+    pub fn record(&mut self, event: Event) {
+        match event {
+            Event::Replaced { old, new } => _ = self.heirs.insert(old, new),
+            Event::Copied { original, copy } => _ = self.originals.insert(copy, original),
+            _ => {}
+        }
+    }
+}
+
 impl Names {
-    pub fn choose(comparison: &Comparison<'_>, heirs: &FxHashMap<ValueId, ValueId>) -> Names {
+    pub fn choose(comparison: &Comparison<'_>, lineage: &Lineage) -> Names {
         let (program, old_root) =
             (comparison.unit.program, comparison.unit.module().item_root(comparison.new.key().item));
         let mut chooser = Chooser {
+            lineage,
             comparison,
             names: Names::default(),
             homes: FxHashMap::default(),
             taken: program.names(old_root.key().item).map(str::to_owned).collect(),
             next_suffix: FxHashMap::default(),
         };
-        let models = models(comparison, old_root, heirs);
+        let models = models(comparison, old_root, &lineage.heirs);
         let blocks = comparison.new.blocks().chain(comparison.new.walk().within_item().flat_map(own_blocks));
         let mut unsettled = Vec::new();
         for block in blocks {
@@ -156,9 +191,16 @@ impl<'a> Chooser<'_, 'a> {
         };
         let name = match wanted.filter(is_free) {
             Some(name) => name.to_owned(),
-            None => self.fresh(wanted.map_or_else(|| suggestion(value), str::to_owned)),
+            None => self.fresh(wanted.or(self.copied_name(value)).map_or_else(|| suggestion(value), str::to_owned)),
         };
         self.assign(&group, name);
+    }
+
+    /// The name of the value that this is a copy of, unless that is only a number.
+    fn copied_name(&self, value: Value<'a>) -> Option<&'a str> {
+        let unit = self.comparison.unit;
+        let name = unit.program.value_name(unit.module().get(*self.lineage.originals.get(&value.id())?))?.text;
+        (!name[1..].starts_with(|c: char| c.is_ascii_digit())).then_some(name)
     }
 
     fn assign(&mut self, group: &Group<'a>, name: String) {

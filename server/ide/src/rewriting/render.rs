@@ -34,7 +34,7 @@ impl<'a> Comparison<'a> {
             }
             Entry::Op(op) => {
                 let (above, beside) = self.travelling_comments(op);
-                let text = speller.render(op, self.default_dialect(op))?;
+                let text = speller.render(op)?;
                 let text = above.into_iter().chain(beside).chain([text]).collect::<Vec<_>>().join("\n");
                 // Ops stand one level deeper than labels.
                 Some(if let Entry::Label(_) = neighbour { format!("  {}", text.replace('\n', "\n  ")) } else { text })
@@ -136,7 +136,7 @@ impl<'a> Comparison<'a> {
         self.unit.text.bytes_at(start).take_while(|byte| matches!(byte, b' ' | b'\t')).map(char::from).collect()
     }
 
-    /// The dialect whose prefix `op` may leave out in a region whose own text stays.
+    /// The dialect whose prefix `op` may leave out. Only a parent in custom syntax has one.
     fn default_dialect(&self, op: Op<'a>) -> &'static str {
         let parent = op.parent().filter(|&parent| self.form(parent) == Form::Custom);
         parent.and_then(|parent| parent.def()?.default_dialect.as_deref()).unwrap_or("")
@@ -162,15 +162,16 @@ impl<'a> Speller<'_, 'a> {
         printer
     }
 
-    fn render(&self, op: Op<'a>, default_dialect: &'static str) -> Option<String> {
-        let comparison = self.comparison;
+    fn render(&self, op: Op<'a>) -> Option<String> {
+        let (comparison, default_dialect) = (self.comparison, self.comparison.default_dialect(op));
         let Some(span) = comparison.kept_span(op) else {
             let mut printer = self.printer(default_dialect);
             match comparison.form(op) {
                 Form::Generic => printer.op_in_generic_form(op),
                 Form::Custom => printer.op(op),
             }
-            return Some(printer.into_printer().into_text());
+            // MLIR's printer ends some ops with a space.
+            return Some(printer.into_printer().into_text().trim_end().to_owned());
         };
         let mut edits = Vec::new();
         comparison.edit_op(op, &mut edits)?;
@@ -198,13 +199,17 @@ impl Naming for Speller<'_, '_> {
         out.push_str(chosen.or_else(|| unit.program.block_name(unit.module().get(block.key()))).unwrap_or("^bb0"));
     }
 
-    fn nested_op(&self, op: Op<'_>, default_dialect: &'static str) -> Option<String> {
+    fn nested_op(&self, op: Op<'_>) -> Option<String> {
         let comparison = self.comparison;
         let op = comparison.survivor(comparison.original(op)?)?;
         let (above, beside) = comparison.travelling_comments(op);
-        let text = self.render(op, default_dialect)?;
+        let text = self.render(op)?;
         let text = beside.into_iter().fold(text, |text, comment| format!("{text} {comment}"));
         Some(above.into_iter().chain([text]).collect::<Vec<_>>().join("\n"))
+    }
+
+    fn lists_predecessors(&self) -> bool {
+        false
     }
 
     fn keeps_terminator(&self, op: Op<'_>) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffOp};
+use similar::{Algorithm, DiffTag};
 
 use crate::unit::is_identifier_char;
 
@@ -26,13 +26,12 @@ pub(super) fn align(old: &str, new: &str) -> Vec<(Range<usize>, String)> {
         let start = range.start.checked_sub(1).map_or(0, |before| starts[before] + tokens[before].len());
         start..starts.get(range.end).copied().unwrap_or(text.len())
     };
-    let changes = similar::capture_diff_slices(Algorithm::Myers, &old_tokens, &new_tokens).into_iter();
-    let replacements = changes.filter(|change| !matches!(change, DiffOp::Equal { .. })).map(|change| {
-        let mut from = around(old, &old_starts, &old_tokens, change.old_range());
-        let mut to = &new[around(new, &new_starts, &new_tokens, change.new_range())];
+    let replacements = differences(&old_tokens, &new_tokens).into_iter().map(|(gone, come)| {
+        let mut from = around(old, &old_starts, &old_tokens, gone.clone());
+        let mut to = &new[around(new, &new_starts, &new_tokens, come.clone())];
         // A line break stands for the space that the printer put there.
-        if !change.old_range().is_empty() && !change.new_range().is_empty() {
-            let (first, last) = (change.old_range().start, change.old_range().end - 1);
+        if !gone.is_empty() && !come.is_empty() {
+            let (first, last) = (gone.start, gone.end - 1);
             let (start, end) = (old_starts[first], old_starts[last] + old_tokens[last].len());
             if start > from.start && to.starts_with(' ') {
                 (from.start, to) = (start, to.trim_start());
@@ -44,6 +43,21 @@ pub(super) fn align(old: &str, new: &str) -> Vec<(Range<usize>, String)> {
         (from, to.to_owned())
     });
     replacements.collect()
+}
+
+/// The stretches of `old` and `new` between their runs of equal tokens.
+fn differences(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
+    // Only the lengths of `similar`'s steps are reliable: it moves insertions without updating their old positions.
+    let steps = similar::capture_diff_slices(Algorithm::Myers, old, new);
+    let (mut differences, mut gone, mut come) = (Vec::new(), 0..0, 0..0);
+    for run in steps.chunk_by(|a, b| (a.tag() == DiffTag::Equal) == (b.tag() == DiffTag::Equal)) {
+        gone = gone.end..gone.end + run.iter().map(|step| step.old_range().len()).sum::<usize>();
+        come = come.end..come.end + run.iter().map(|step| step.new_range().len()).sum::<usize>();
+        if old[gone.clone()] != new[come.clone()] {
+            differences.push((gone.clone(), come.clone()));
+        }
+    }
+    differences
 }
 
 /// How many bytes at the start and at the end two texts share, in whole tokens.
@@ -92,4 +106,17 @@ fn string_len(text: &str) -> usize {
         is_end
     };
     text.bytes().skip(1).position(is_end).map_or(text.len(), |end| end + 2)
+}
+
+#[test]
+fn aligning_gives_the_new_tokens() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let mut text = || (0..rng.usize(1..16)).map(|_| ["<", ">", ":", "a ", "b\n"][rng.usize(..5)]).collect::<String>();
+    let tokens = |text: &str| split(text).map(|(_, token)| token.to_owned()).collect::<Vec<_>>();
+    for _ in 0..3000 {
+        let (old, new) = (text(), text());
+        let edits: Vec<_> =
+            align(&old, &new).into_iter().map(|(range, text)| crate::TextEdit { range, text }).collect();
+        assert_eq!(tokens(&crate::TextEdit::apply_all(&old, &edits)), tokens(&new), "from {old:?}");
+    }
 }

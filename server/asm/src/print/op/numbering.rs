@@ -16,8 +16,13 @@ pub trait Naming: Sync {
     /// Appends `^name`.
     fn write_block(&self, block: Block<'_>, out: &mut String);
     /// The text of an op inside the one being printed, if it has some already. Its lines are not indented.
-    fn nested_op(&self, _op: Op<'_>, _default_dialect: &'static str) -> Option<String> {
+    fn nested_op(&self, _op: Op<'_>) -> Option<String> {
         None
+    }
+
+    /// Whether a label gets a comment that names the blocks that branch to it.
+    fn lists_predecessors(&self) -> bool {
+        true
     }
     /// Whether a terminator that the syntax could leave out must be written all the same.
     fn keeps_terminator(&self, _op: Op<'_>) -> bool {

@@ -43,7 +43,7 @@ impl OpPrinter<'_> {
                 self.newline();
                 self.block_header(block);
             }
-            if index > 0 {
+            if index > 0 && self.naming.lists_predecessors() {
                 self.predecessor_comment(predecessors.get(&block.id()).map_or(&[], Vec::as_slice));
             }
             let elided =
@@ -52,7 +52,7 @@ impl OpPrinter<'_> {
             self.indent += self.indent_step;
             for op in block.ops().filter(|&op| Some(op) != elided) {
                 self.newline();
-                match self.naming.nested_op(op, self.default_dialect) {
+                match self.naming.nested_op(op) {
                     Some(text) => text.split('\n').enumerate().for_each(|(index, line)| {
                         if index > 0 {
                             self.newline();

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::linear::simplified;
 use crate::affine::verify::identifiers::{Role, can_play};
-use crate::folding::Match;
+use crate::folding::{Match, either_order};
 use crate::views::affine::{AffineApply, AffineFor};
 
 /// Composition can double an expression at each step, so it stops at this size.
@@ -127,30 +127,42 @@ impl<'a> Applied<'a> {
     fn within_bounds(&self, expr: &AffineExpr) -> AffineExpr {
         let AffineKind::Binary(op, a, b) = expr.kind() else { return expr.clone() };
         let (a, b) = (self.within_bounds(a), self.within_bounds(b));
-        let decided = b.as_constant().filter(|&divisor| divisor > 0).and_then(|divisor| {
-            let quotient = |op: AffineOp, of: &AffineExpr| {
-                let [low, high] = self.range(of)?.map(|end| op.evaluate(end, divisor));
-                low.filter(|_| low == high)
-            };
-            let split = || {
-                let (x, y) = a.as_binary(AffineOp::Add)?;
-                crate::folding::either_order([x, y], |whole, rest| {
-                    (self.is_multiple(whole, divisor) && quotient(AffineOp::FloorDiv, rest) == Some(0))
-                        .then(|| (whole.clone(), rest.clone()))
+        let divisor = b.as_constant().filter(|&divisor| divisor > 0);
+        divisor
+            .and_then(|divisor| self.simpler_division(op, &a, divisor))
+            .unwrap_or_else(|| AffineExpr::binary(op, a, b))
+    }
+
+    fn simpler_division(&self, op: AffineOp, dividend: &AffineExpr, divisor: i64) -> Option<AffineExpr> {
+        let is_below =
+            |expr: &AffineExpr, limit: i64| self.range(expr).is_some_and(|[low, high]| low >= 0 && high < limit);
+        let only_quotient = || {
+            let [low, high] = self.range(dividend)?.map(|end| op.evaluate(end, divisor));
+            low.filter(|_| low == high).map(AffineExpr::constant)
+        };
+        let addends = dividend.as_binary(AffineOp::Add).map(|(x, y)| [x, y]);
+        match op {
+            AffineOp::Add | AffineOp::Mul => None,
+            AffineOp::CeilDiv => only_quotient(),
+            // (whole + rest) floordiv d -> whole floordiv d, if `rest` never reaches the next multiple of d
+            AffineOp::FloorDiv => only_quotient().or_else(|| {
+                either_order(addends?, |whole, rest| {
+                    let step =
+                        self.loop_of(whole).map(AffineFor::step).filter(|step| divisor % step == 0).unwrap_or(divisor);
+                    (self.is_multiple(whole, step) && is_below(rest, step)).then(|| whole.clone().floor_div(divisor))
                 })
-            };
-            match op {
-                AffineOp::FloorDiv => {
-                    quotient(op, &a).map(AffineExpr::constant).or_else(|| Some(split()?.0.floor_div(divisor)))
-                }
-                AffineOp::CeilDiv => quotient(op, &a).map(AffineExpr::constant),
-                AffineOp::Mod if self.is_multiple(&a, divisor) => Some(AffineExpr::constant(0)),
-                AffineOp::Mod if quotient(AffineOp::FloorDiv, &a) == Some(0) => Some(a.clone()),
-                AffineOp::Mod => Some(split()?.1),
-                AffineOp::Add | AffineOp::Mul => None,
+            }),
+            AffineOp::Mod if self.is_multiple(dividend, divisor) => Some(AffineExpr::constant(0)),
+            AffineOp::Mod if is_below(dividend, divisor) => Some(dividend.clone()),
+            // (whole + rest) mod d -> rest mod d, if d divides `whole`
+            AffineOp::Mod => {
+                let rest = either_order(addends?, |whole, rest| self.is_multiple(whole, divisor).then_some(rest))?;
+                Some(
+                    self.simpler_division(op, rest, divisor)
+                        .unwrap_or_else(|| AffineExpr::binary(op, rest.clone(), divisor.into())),
+                )
             }
-        });
-        decided.unwrap_or_else(|| AffineExpr::binary(op, a, b))
+        }
     }
 
     fn loop_of(&self, expr: &AffineExpr) -> Option<AffineFor<'a>> {

@@ -5,12 +5,13 @@ mod indices;
 mod linear;
 
 use applied::Applied;
-use ir::{AffineConstraint, AffineExpr, AffineMap, Attr, AttrKind, IntegerSet, Op, Type, Value};
+use ir::{AffineConstraint, AffineExpr, AffineKind, AffineMap, AffineOp, Attr, AttrKind, IntegerSet, Op, Type, Value};
 use itertools::Itertools;
 use linear::Linear;
-use rewrite::{Fold, Folded, Hooks, Kind, Plan, Val};
+use rewrite::{Fold, Folded, Hooks, Kind, Plan, Trouble, Val};
 
 use crate::folding::regions::{is_bare, is_inside, replace_with_region};
+use crate::folding::shaped::check_position;
 use crate::folding::{Known, Match, Mixed, dynamics, propagate_poison, require};
 use crate::tensor::fold::element_of;
 use crate::views::affine::{AffineApply, AffineFor, AffineIf, AffineLoad, AffineMax, AffineMin, AffineParallel};
@@ -20,8 +21,10 @@ const EXTREMA: &str = "affine.min affine.max";
 const WITH_MAP: &str = "affine.apply affine.min affine.max affine.load affine.store affine.vector_load affine.vector_store affine.prefetch";
 
 pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.fold(WITH_MAP, division_by_zero);
     hooks.fold("affine.apply affine.min affine.max", evaluate);
     hooks.fold(AffineApply::NAME, propagate_poison);
+    hooks.fold("affine.load affine.store", out_of_bounds);
     hooks.fold(AffineLoad::NAME, load_constant_global);
     hooks.simplify(EXTREMA, extremum_of_one);
     hooks.simplify(EXTREMA, merge_extrema);
@@ -47,8 +50,8 @@ fn combine_indices(plan: &mut Plan<'_>, indices: &[Mixed], combine: fn(AffineExp
     let terms = indices.iter().filter_map(|index| index.number().map(AffineExpr::constant).or_else(|| symbols.next()));
     let result = linear::simplified(&terms.reduce(combine).unwrap_or_else(|| AffineExpr::constant(1)));
     match result.kind() {
-        ir::AffineKind::Constant(number) => Mixed::Static(number),
-        ir::AffineKind::Symbol(symbol) => Mixed::Dynamic(values[symbol]),
+        AffineKind::Constant(number) => Mixed::Static(number),
+        AffineKind::Symbol(symbol) => Mixed::Dynamic(values[symbol]),
         _ => {
             let map = Attr::affine_map(AffineMap::new(0, values.len(), [result]));
             Mixed::Dynamic(plan.build(AffineApply::NAME).attr("map", map).operands(values).value(Type::index()))
@@ -73,10 +76,30 @@ fn has_foldable_operand(op: Op<'_>) -> bool {
         .any(|value| value.ty().is_index() && (value.i64().is_some() || value.made_by(AffineApply::NAME).is_some()))
 }
 
-/// The values of a map's results, where they are constant.
-fn evaluated<'a>(fold: &Fold<'a>, applied: &Applied<'a>) -> Option<Vec<i64>> {
+/// The value of each of a map's results that is constant.
+fn evaluated<'a>(fold: &Fold<'a>, applied: &Applied<'a>) -> impl Iterator<Item = Option<i64>> {
     let known = |expr: &AffineExpr| fold.i64(applied.value_of(expr)?).map(AffineExpr::constant);
-    applied.results.iter().map(|result| result.substitute(&mut |expr| known(expr)).as_constant()).collect()
+    applied.results.iter().map(move |result| result.substitute(&mut |expr| known(expr)).as_constant())
+}
+
+fn out_of_bounds<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
+    let memref = fold.op.operand(usize::from(fold.op.name() != AffineLoad::NAME));
+    check_position(memref.ty(), evaluated(fold, &applied(fold.op)?))
+}
+
+fn division_by_zero<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
+    fn divides_by(expr: &AffineExpr, is_zero: &impl Fn(&AffineExpr) -> bool) -> bool {
+        let AffineKind::Binary(op, a, b) = expr.kind() else { return false };
+        (!matches!(op, AffineOp::Add | AffineOp::Mul) && is_zero(b)) || divides_by(a, is_zero) || divides_by(b, is_zero)
+    }
+    let is_zero = |divisor: &AffineExpr| {
+        divisor.as_constant().or_else(|| fold.i64(applied(fold.op)?.value_of(divisor)?)) == Some(0)
+    };
+    let results = fold.op.attr("map")?.as_affine_map()?.results();
+    results
+        .iter()
+        .any(|result| divides_by(result, &is_zero))
+        .then(|| Trouble::DivisionByZero.because("division by zero"))
 }
 
 fn evaluate<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
@@ -84,7 +107,7 @@ fn evaluate<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
     if let Some(value) = applied.results.iter().all_equal_value().ok().and_then(|only| applied.value_of(only)) {
         return Some(value.into());
     }
-    let values = evaluated(fold, &applied)?.into_iter();
+    let values = evaluated(fold, &applied).collect::<Option<Vec<_>>>()?.into_iter();
     fold.to_number(if fold.op.name() == AffineMax::NAME { values.max() } else { values.min() }?)
 }
 
@@ -92,7 +115,8 @@ fn evaluate<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
 fn load_constant_global<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
     let address = GetGlobal::cast(fold.op.operand(0).made_by(GetGlobal::NAME)?)?;
     let global = Global::cast(address.find_symbol(address.name())?).filter(|global| global.constant())?;
-    element_of(fold, global.initial_value()?, evaluated(fold, &applied(fold.op)?).as_deref()).map(Folded::Constant)
+    let position: Option<Vec<_>> = evaluated(fold, &applied(fold.op)?).collect();
+    element_of(fold, global.initial_value()?, position.as_deref()).map(Folded::Constant)
 }
 
 fn simplify_map<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {

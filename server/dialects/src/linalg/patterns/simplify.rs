@@ -2,12 +2,12 @@
 
 use ir::{Attr, DYNAMIC, InsertionPoint, Op, Type};
 use itertools::Itertools;
-use rewrite::{Effects, Fold, Folded, Hooks, Kind, Plan};
+use rewrite::{Effects, Effort, Fold, Folded, Hooks, Kind, Plan};
 
 use super::{Structured, plan_copying, plan_transpose};
 use crate::folding::regions::is_bare;
 use crate::folding::shaped::{destinations, is_as_static, retype, tied_destination};
-use crate::folding::{Build, Known, Match, require};
+use crate::folding::{Build, Elements, Known, Match, require};
 use crate::memref::patterns::has_no_elements;
 use crate::views::linalg::{Broadcast, Copy, Index, Transpose};
 
@@ -23,6 +23,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         let op = Transpose::cast(fold.op)?;
         (op.permutation().is_sorted() || fold.scalar(op.input()).is_some()).then(|| op.input().into())
     });
+    hooks.fold(Transpose::NAME, transposed_constant);
     hooks.simplify("LinalgOp", no_elements);
     hooks.simplify("linalg.generic linalg.broadcast", identity);
     hooks.simplify(Copy::NAME, copy_onto_itself);
@@ -40,6 +41,12 @@ fn effects(op: Op<'_>) -> Effects {
     let only_reads = matches!(op.name().as_str(), "vector.transfer_read" | "vector.gather");
     let writes = reads && !only_reads && written().is_none_or(|written| !written.types().all(Type::is_tensor));
     Effects { reads, writes, allocates: false }
+}
+
+/// The transpose of a constant is evaluated on request.
+fn transposed_constant<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
+    let (op, ty) = (Transpose::cast(fold.op).filter(|_| fold.effort == Effort::Asked)?, fold.op.result_types().next()?);
+    Elements::of_operand(fold, 0)?.transposed(ty, fold.effort, &op.permutation()).map(Folded::Constant)
 }
 
 /// The index of a loop that runs once is zero.

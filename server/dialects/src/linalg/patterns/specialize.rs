@@ -13,7 +13,7 @@ use crate::folding::regions::is_inside;
 use crate::folding::{enum_attr, require};
 use crate::linalg::body::{Body, ElementwiseFn};
 use crate::linalg::structured::{default_maps, has_written_maps, is_quantized, named_reductions};
-use crate::views::linalg::{Broadcast, Contract, Copy, Elementwise, Fill, Transpose, TypeFn};
+use crate::views::linalg::{BatchReduceMatmul, Broadcast, Contract, Copy, Elementwise, Fill, Transpose, TypeFn};
 
 /// An op that computes the same as a structured op, into the same output.
 pub(super) struct Form<'a> {
@@ -217,6 +217,8 @@ fn scaled_dim(term: &AffineExpr) -> Option<(usize, i64)> {
 fn with_any_cast<'a>(op: &Structured<'a>, name: &str, mut attrs: Attrs, order: &[usize]) -> Option<Form<'a>> {
     compare(op, name, attrs.clone(), order).or_else(|| {
         Registry::builtin().op(name)?.def()?.attribute("cast")?;
+        // MLIR 22 reads this op's `cast`, but then extends the sign all the same.
+        require(name != BatchReduceMatmul::NAME)?;
         attrs.set("cast", enum_attr("linalg.type_fn", TypeFn::CastUnsigned as i64)?);
         compare(op, name, attrs, order)
     })

@@ -6,12 +6,13 @@ use rewrite::{Fold, Folded, Hooks, Plan};
 
 use crate::checks::{plus, times};
 use crate::folding::shaped::{is_as_static, make_sizes_static, replace_with_cast, retype, uncast};
-use crate::folding::window::Window;
+use crate::folding::window::{Window, check_slice};
 use crate::folding::{Known, Match, Mixed, require, statics};
 use crate::memref::layout::Strided;
 use crate::views::memref::{Cast, ExtractStridedMetadata, ReinterpretCast, SubView, Transpose, View};
 
 pub(super) fn register(hooks: &mut Hooks) {
+    hooks.fold(SubView::NAME, |fold| check_slice(fold.op, fold.op.operand(0)));
     hooks.fold(SubView::NAME, repeated_subview);
     hooks.simplify(SubView::NAME, whole_subview);
     hooks.simplify(SubView::NAME, more_static_subview);

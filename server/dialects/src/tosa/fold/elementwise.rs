@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use ir::{DYNAMIC, Float, Int, Op, Rounding, Sign, Type, Value};
+use ir::{Attr, DYNAMIC, Float, Int, Op, Rounding, Sign, Type, Value};
 use rewrite::{Fold, Folded, Hooks, Trouble};
 
 use super::sign_of;
 use crate::folding::{
     Elements, Evaluated, Known, Match, Scalar, either_order, elementwise, generate, integer::Binary, on_floats,
-    operands, require, trouble,
+    on_ints, operands, require, trouble,
 };
 use crate::math::fold::approximate;
 use crate::tosa::patterns::ignores_nan;
@@ -18,7 +18,7 @@ use crate::views::tosa::{Clamp, Mul, Negate, Select};
 type Combine = fn(Op<'_>, Scalar, Scalar) -> Evaluated<Scalar>;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let combining: [(&str, &str, Combine); 10] = [
+    let combining: [(&str, &str, Combine); 12] = [
         ("tosa.add", "tosa.reduce_sum", |op, a, b| arithmetic(op, a, b, Binary::Add, Float::sum)),
         ("tosa.sub", "", |op, a, b| arithmetic(op, a, b, Binary::Sub, Float::difference)),
         ("", "tosa.reduce_product", |op, a, b| arithmetic(op, a, b, Binary::Mul, Float::product)),
@@ -45,7 +45,12 @@ pub(super) fn register(hooks: &mut Hooks) {
         ("tosa.bitwise_or tosa.logical_or", "tosa.reduce_any", |_, a, b| on_bits(Binary::Or, a, b)),
         ("tosa.bitwise_xor tosa.logical_xor", "", |_, a, b| on_bits(Binary::Xor, a, b)),
         ("tosa.logical_left_shift", "", |_, a, b| on_bits(Binary::ShiftLeft, a, b)),
+        ("tosa.logical_right_shift", "", |_, a, b| on_bits(Binary::ShiftRight(Sign::Unsigned), a, b)),
+        ("tosa.arithmetic_right_shift", "", rounding_shift),
     ];
+    hooks.fold("tosa.logical_left_shift tosa.logical_right_shift tosa.arithmetic_right_shift", |fold| {
+        Binary::ShiftLeft.bad_right_operand(fold)
+    });
     hooks.fold("tosa.intdiv", |fold| Binary::Div(Sign::Signed).bad_right_operand(fold));
     for (binary, reduction, combine) in combining {
         hooks.fold(binary, move |fold| elementwise(fold, |[a, b]| combine(fold.op, a, b)));
@@ -60,7 +65,8 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.fold("tosa.select", select);
     hooks.fold("tosa.negate", negate);
     hooks.fold("tosa.bitwise_not tosa.logical_not", |fold| elementwise(fold, |[x]| Ok(x.bits().not().into())));
-    hooks.fold("tosa.abs", |fold| on_floats(fold, |[x]| Some(x.abs())));
+    hooks.fold("tosa.abs", |fold| elementwise(fold, |[x]| absolute(fold.op, x)));
+    hooks.fold("tosa.clz", |fold| on_ints(fold, |[x], width| Ok(Int::new(width, x.leading_zeros().into()))));
     hooks.fold("tosa.ceil", |fold| on_floats(fold, |[x]| Some(x.round_to_integral(Rounding::TowardPositive))));
     hooks.fold("tosa.floor", |fold| on_floats(fold, |[x]| Some(x.round_to_integral(Rounding::TowardNegative))));
     hooks.fold("tosa.reciprocal", |fold| on_floats(fold, |[x]| Some(Float::from_f64(x.kind(), 1.0).quotient(x))));
@@ -78,6 +84,12 @@ pub(super) fn register(hooks: &mut Hooks) {
     for (name, function) in functions {
         hooks.fold(name, move |fold| approximate(fold, |[x]| function(x)));
     }
+    // The specification leaves the power of a negative base, and of zero, open.
+    hooks.fold("tosa.pow", |fold| {
+        let is_positive = |base: Scalar| base.float().is_some_and(|base| base.to_f64() > 0.0);
+        require(Elements::of_operand(fold, 0)?.distinct().all(is_positive))?;
+        approximate(fold, |[base, exponent]| libm::pow(base, exponent))
+    });
     // x + 0 -> x. Only -0.0 leaves both float zeros as they are.
     hooks.fold("tosa.add", |fold| either_order(operands(fold.op)?, |x, c| unchanged_by(fold, x, c, -0.0)));
     // x - 0 -> x
@@ -123,6 +135,30 @@ fn arithmetic(
         }
         _ => on_bits(operation, a, b),
     }
+}
+
+/// With `round`, the last bit that is shifted out is added.
+fn rounding_shift(op: Op<'_>, value: Scalar, amount: Scalar) -> Evaluated<Scalar> {
+    let (value, amount) = (value.bits(), amount.bits());
+    let shifted = Binary::ShiftRight(sign(op)).evaluate(&value, &amount)?;
+    if amount.is_zero() || op.attr("round").and_then(Attr::as_bool) != Some(true) {
+        return Ok(shifted.into());
+    }
+    let one = Int::new(value.width(), 1);
+    let last_bit = Binary::ShiftRight(sign(op)).evaluate(&value, &amount.wrapping_sub(&one))?.and(&one);
+    Ok(shifted.wrapping_add(&last_bit).into())
+}
+
+fn absolute(op: Op<'_>, x: Scalar) -> Evaluated<Scalar> {
+    match x {
+        Scalar::Float(x) => Ok(x.abs().into()),
+        Scalar::Int(x) if x.compare(&Int::zero(x.width()), sign(op)).is_lt() => opposite(op, x),
+        _ => Ok(x),
+    }
+}
+
+fn opposite(op: Op<'_>, x: Int) -> Evaluated<Scalar> {
+    arithmetic(op, Int::zero(x.width()).into(), x.into(), Binary::Sub, Float::difference)
 }
 
 fn order(a: &Scalar, b: &Scalar, sign: Sign) -> Option<Ordering> {
@@ -259,7 +295,14 @@ fn negate<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
     let inner = op.input1().made_by(Negate::NAME).and_then(Negate::cast);
     match inner.filter(|&inner| is_plain(inner) && (element.is_float() || element.width() >= Some(32))) {
         Some(inner) => Some(inner.input1().into()),
-        None => on_floats(fold, |[x]| Some(x.negated())),
+        None => elementwise(fold, |[x]| match x {
+            Scalar::Float(x) => Ok(x.negated().into()),
+            Scalar::Int(_) if sign(fold.op) == Sign::Unsigned => Err(None),
+            Scalar::Int(x) if x.width() < 32 && x.is_min(Sign::Signed) => {
+                Ok(Int::max_value(x.width(), Sign::Signed).into())
+            }
+            Scalar::Int(x) => opposite(fold.op, x),
+        }),
     }
 }
 

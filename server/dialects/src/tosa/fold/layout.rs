@@ -8,6 +8,7 @@ use crate::folding::{Elements, Known, generate, require};
 use crate::views::tosa::{MaxPool2d, Pad, Reshape, Resize, Reverse, Slice, Tile, Transpose};
 
 pub(super) fn register(hooks: &mut Hooks) {
+    hooks.fold("tosa.identity", |fold| input(fold).filter(|_| fold.effort == Effort::Asked));
     hooks.fold(Reshape::NAME, reshape);
     hooks.fold(Reverse::NAME, reverse);
     hooks.fold(Transpose::NAME, transpose);
@@ -59,11 +60,7 @@ fn transpose<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
     if permutation.iter().copied().eq(0..permutation.len() as i64) {
         return input(fold);
     }
-    gather(fold, |position| {
-        let mut source = position.to_vec();
-        permutation.iter().zip(position).for_each(|(&from, &step)| source[from as usize] = step);
-        source
-    })
+    Elements::of_operand(fold, 0)?.transposed(result_type(fold), fold.effort, &permutation).map(Folded::Constant)
 }
 
 /// A slice as large as its input is the input.

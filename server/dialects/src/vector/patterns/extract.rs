@@ -5,13 +5,14 @@ use itertools::{Itertools, izip};
 use rewrite::{Fold, Folded, Hooks, Kind, Plan};
 
 use super::*;
+use crate::folding::shaped::check_position;
 use crate::folding::window::set_lists;
 use crate::folding::{Build, Known, Match, linear_index, poison, require};
 use crate::tensor::fold::element_of;
 use crate::views::vector::{FromElements, Insert, InsertStridedSlice, ShapeCast, Shuffle, Transpose};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.fold(Extract::NAME, |fold| poison_position(fold, 1));
+    hooks.fold(Extract::NAME, |fold| bad_position(fold, 1));
     hooks.fold(Extract::NAME, constant);
     hooks.simplify(Extract::NAME, |op, plan| constant_position(op, plan, 1));
     hooks.simplify(Extract::NAME, from_source);
@@ -24,9 +25,17 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.pattern(Kind::Normalization, ExtractStridedSlice::NAME, contiguous_slice);
 }
 
-/// An index of -1 makes the result poison.
-pub(super) fn poison_position<'a>(fold: &Fold<'a>, skipped: usize) -> Option<Folded<'a>> {
-    position(fold.op, skipped)?.contains(&Mixed::Static(-1)).then(poison)?.map(Folded::Constant)
+/// An index of -1 makes the result poison on purpose. Any other outside the vector is a mistake.
+pub(super) fn bad_position<'a>(fold: &Fold<'a>, skipped: usize) -> Option<Folded<'a>> {
+    let (position, ty) = (position(fold.op, skipped)?, fold.op.operand(skipped - 1).ty());
+    if position.contains(&Mixed::Static(-1)) {
+        return poison().map(Folded::Constant);
+    }
+    let known = |index: Mixed| match index {
+        Mixed::Dynamic(value) if !ty.is_scalable() => fold.i64(fold.op.with(value.id)).filter(|&index| index != -1),
+        _ => None,
+    };
+    check_position(ty, position.into_iter().map(known))
 }
 
 /// Writes the constant indices that are in bounds, or poison, in place.

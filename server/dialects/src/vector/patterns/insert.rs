@@ -3,14 +3,14 @@
 use itertools::{Itertools, izip};
 use rewrite::{Hooks, Kind};
 
-use super::extract::{constant_position, poison_position};
+use super::extract::{bad_position, constant_position};
 use super::*;
 use crate::folding::{Build, Match, generate, linear_index, require};
 use crate::views::vector::{FromElements, Insert, InsertStridedSlice, ShapeCast, ToElements};
 
 pub(super) fn register(hooks: &mut Hooks) {
     const BOTH: &str = "vector.insert vector.insert_strided_slice";
-    hooks.fold(Insert::NAME, |fold| poison_position(fold, 2));
+    hooks.fold(Insert::NAME, |fold| bad_position(fold, 2));
     hooks.fold(BOTH, unchanged);
     hooks.fold(BOTH, constant);
     hooks.simplify(Insert::NAME, |op, plan| constant_position(op, plan, 2));
