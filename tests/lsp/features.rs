@@ -130,4 +130,5 @@ fn previews_passes_and_draws_graphs() {
     assert!(refusal["error"]["message"].as_str().unwrap().contains("'magic'"));
     let graph = answer(&mut client, "mlir-analyzer/graph", json!({ "position": position(3, 3), "kind": "dataflow" }));
     assert_eq!(graph["nodes"][1]["range"], range((3, 12), (3, 22)));
+    assert_eq!(graph["current"], 1);
 }

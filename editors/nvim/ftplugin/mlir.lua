@@ -2,11 +2,13 @@
 
 vim.bo.commentstring = "// %s"
 vim.bo.comments = "://"
+-- A CHECK line is followed by another, and must never be wrapped.
+vim.bo.formatoptions = "jqr"
 vim.bo.expandtab = true
 vim.bo.shiftwidth = 2
 vim.bo.indentexpr = "v:lua.require'mlir-analyzer.indent'.of_line(v:lnum)"
 vim.bo.indentkeys = "0},0),0],0^,o,O,!^F"
-vim.b.undo_ftplugin = "setlocal commentstring< comments< expandtab< shiftwidth< indentexpr< indentkeys<"
+vim.b.undo_ftplugin = "setlocal commentstring< comments< formatoptions< expandtab< shiftwidth< indentexpr< indentkeys<"
 
 require("mlir-analyzer.treesitter").attach(vim.api.nvim_get_current_buf())
 

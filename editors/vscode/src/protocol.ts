@@ -21,6 +21,8 @@ export interface Graph {
   title: string;
   nodes: { label: string; detail: string; range: Range }[];
   edges: { from: number; to: number; label: string }[];
+  /** The index of the node at the cursor. */
+  current: number;
 }
 
 export interface Dialect {

@@ -6,7 +6,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } fro
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium, type Locator, type Page } from "playwright-core";
+import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 
 const EXTENSION = path.join(__dirname, "..");
 
@@ -126,8 +126,8 @@ export class Workbench {
     return this.page.locator(".view-line", { hasText: text });
   }
 
-  get graphNodes(): Locator {
-    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator(".node");
+  get graph(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
   private get quickInput(): Locator {

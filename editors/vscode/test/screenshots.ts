@@ -27,7 +27,7 @@ const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
     await workbench.open("layer.mlir");
     await workbench.goTo(6, 3);
     await workbench.command("MLIR: Show Dataflow Graph");
-    await workbench.graphNodes.first().waitFor();
+    await workbench.graph.locator(".node.current").waitFor();
   },
   async passes(workbench) {
     await workbench.open("passes.mlir");

@@ -46,7 +46,8 @@ void test("the extension in VS Code", async (suite) => {
   await suite.test("draws a graph whose nodes lead to their ops", async () => {
     await workbench.goTo(3, 3);
     await workbench.command("MLIR: Show Dataflow Graph");
-    await workbench.graphNodes.filter({ hasText: "arith.muli" }).click();
+    await workbench.graph.locator(".node.current", { hasText: "arith.addi" }).waitFor();
+    await workbench.graph.locator(".node", { hasText: "arith.muli" }).click();
     await page.getByText("Ln 4, Col").waitFor();
   });
 });

@@ -8,6 +8,7 @@ local M = {}
 ---@field title string
 ---@field nodes { label: string, detail: string, range: lsp.Range }[]
 ---@field edges { from: integer, to: integer, label: string }[]
+---@field current integer The node at the cursor.
 
 ---@param text string
 ---@return string
@@ -37,6 +38,7 @@ function M.show(kind)
   server.request("graph", { position = server.cursor(), kind = kind }, function(graph)
     require("mlir-analyzer.scratch").open("vnew", graph.title .. "  (<CR> goes to a node's op)", to_dot(graph), "close")
     vim.bo.filetype = "dot"
+    vim.fn.cursor(graph.current + 2, 1)
     vim.keymap.set("n", "<CR>", function()
       local node = graph.nodes[vim.fn.line(".") - 1]
       if node then

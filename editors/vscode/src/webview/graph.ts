@@ -100,7 +100,9 @@ function draw(graph: Graph): void {
     svg.setAttribute("width", String(canvas.width * scale));
   };
   zoom(1);
-  svg.querySelector(".node")?.scrollIntoView({ block: "center", inline: "center" });
+  const current = svg.querySelectorAll(".node")[graph.current];
+  current?.classList.add("current");
+  current?.scrollIntoView({ block: "center", inline: "center" });
   const onWheel = (event: WheelEvent) => {
     if (!event.ctrlKey) return;
     event.preventDefault();

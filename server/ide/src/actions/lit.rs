@@ -40,7 +40,8 @@ pub(super) fn offer<'a>(document: &'a Document, cursor: &Cursor<'a>, actions: &m
             text: format!("{indent}// expected-error @+1 {{{{{message}}}}}{line_end}"),
         };
         actions.push(
-            Action::new(ActionKind::QuickFix, "Add an expected-error line", || Some(vec![edit])).answering(error.code),
+            Action::new(ActionKind::Acknowledgement, "Add an expected-error line", || Some(vec![edit]))
+                .answering(error.code),
         );
     } else if let Some(function) = unit.function_at(cursor.span.start).filter(|_| unit.errors().is_empty())
         && let Some(run) = Run::find(&Script::read(&document.flat_text())).filter(|run| !run.is_checked(unit, function))

@@ -28,6 +28,8 @@ pub struct Action<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionKind {
     QuickFix,
+    /// Answers a diagnostic by accepting it, so it is never the one to apply unasked.
+    Acknowledgement,
     Refactor,
     /// Simplifies the whole document.
     FixAll,

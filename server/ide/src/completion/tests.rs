@@ -114,6 +114,7 @@ fn signatures_follow_from_operands() {
     check_op("%0 = tensor.cast %t : $0", expect!["tensor<2xf32> to ${1:tensor<2xf32>} | tensor<2xf32> | index | f32"]);
     check_op("%0 = linalg.add ins(%t, %t : $0", expect!["tensor<2xf32>, tensor<2xf32> | tensor<2xf32> | index | f32"]);
     check_op("%0 = arith.addf %unknown, %unknown : $0", expect!["index | f32 | memref<2xf32> | tensor<2xf32>"]);
+    check_op("%0 = npu.mix %unknown : $0", expect!["index | f32 | memref<2xf32> | tensor<2xf32>"]);
     check_op("%0 = npu.mix %x, %i : $0", expect!["(f32, index) -> ${1:type} | index | f32 | memref<2xf32>"]);
 }
 

@@ -69,7 +69,7 @@ fn signature(site: &Site<'_>) -> Option<Completion> {
         }
         None => return None,
     };
-    if parts.iter().all(Result::is_err) {
+    if parts.iter().all(Result::is_err) || op.operands().all(|operand| operand.resolved().ty().is_unknown()) {
         return None;
     }
     let label: String = parts.iter().map(|part| part.as_deref().unwrap_or_else(|guess| guess)).collect();

@@ -71,7 +71,7 @@ pub fn resolve(file: &File, peer: &Peer, ticket: &Ticket, action: CodeAction) ->
 
 fn kind(action: &ide::Action<'_>) -> CodeActionKind {
     match action.kind {
-        ide::ActionKind::QuickFix => CodeActionKind::QUICKFIX,
+        ide::ActionKind::QuickFix | ide::ActionKind::Acknowledgement => CodeActionKind::QUICKFIX,
         ide::ActionKind::Refactor => CodeActionKind::REFACTOR_REWRITE,
         ide::ActionKind::FixAll => CodeActionKind::SOURCE_FIX_ALL,
     }

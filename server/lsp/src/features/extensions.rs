@@ -66,15 +66,20 @@ fn diff(file: &File, diff: ide::Diff) -> Value {
 }
 
 fn graph(file: &File, params: Params) -> Result<Value, String> {
-    let offset = file.offset(params.position.unwrap_or_default());
+    let cursor = params.position.unwrap_or_default();
+    let offset = file.offset(cursor);
     let graph = match params.kind {
         GraphKind::Dataflow => file.document.dataflow_graph(offset)?,
         GraphKind::ControlFlow => file.document.control_flow_graph(offset)?,
     };
+    let starts = graph.nodes.iter().map(|node| file.position(node.range.start)).enumerate();
+    let current = starts.filter(|(_, start)| start.line <= cursor.line).max_by_key(|&(_, start)| start);
     let nodes = graph
         .nodes
         .into_iter()
         .map(|node| json!({ "label": node.label, "detail": node.detail, "range": file.range(node.range) }));
     let edges = graph.edges.into_iter().map(|edge| json!({ "from": edge.from, "to": edge.to, "label": edge.label }));
-    Ok(json!({ "title": graph.title, "nodes": Value::from_iter(nodes), "edges": Value::from_iter(edges) }))
+    let (nodes, edges, current) =
+        (Value::from_iter(nodes), Value::from_iter(edges), current.map_or(0, |(index, _)| index));
+    Ok(json!({ "title": graph.title, "nodes": nodes, "edges": edges, "current": current }))
 }
