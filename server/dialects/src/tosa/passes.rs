@@ -1,6 +1,6 @@
 //! Shape inference and constant folding as passes, and the action that refines one op's result types.
 
-use ir::{Op, OpId, RegionId, Type, Value, ValueId};
+use ir::{Op, OpId, RegionId, Type, Use, ValueId};
 use ods::Defined;
 use rewrite::{Greedy, Hooks, Kind, Pass, Plan, Rewrite, Rewriter, Run};
 
@@ -36,18 +36,17 @@ fn refine_results<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let vague: Vec<_> = op.results().filter(|result| refined(result.ty(), &shape) != result.ty()).collect();
     plan.title(format!("Refine the result type to {}", refined(vague.first()?.ty(), &shape)));
     for result in vague {
-        retype(plan, result, refined(result.ty(), &shape), result.ty());
+        // The arguments of a user's regions keep their types, and its syntax derives those from its operands.
+        let needs_cast = |at: &Use<'a>| !adapts(at.user) || at.user.regions().len() > 0;
+        retype_for(plan, result, [refined(result.ty(), &shape), result.ty()], needs_cast);
     }
     Some(())
 }
 
-/// Gives a value the type `new`, and a cast to `old` for the users that need that.
-fn retype<'a>(plan: &mut Plan<'a>, value: Value<'a>, new: Type, old: Type) {
-    let adapts = |user: Op<'_>| {
-        let infers = user.def().is_some_and(|def| def.infers_results() && !user.result_types().any(Type::is_shaped));
-        user.is_whole() && (user.name().dialect() == "tosa" || infers)
-    };
-    retype_for(plan, value, [new, old], |at| !adapts(at.user));
+/// Whether an op stays valid when an operand's type gets more exact.
+fn adapts(user: Op<'_>) -> bool {
+    let infers = user.def().is_some_and(|def| def.infers_results() && !user.result_types().any(Type::is_shaped));
+    user.is_whole() && (user.name().dialect() == "tosa" || infers)
 }
 
 fn infer_shapes(rewriter: &mut Rewriter<'_>, root: RegionId) {
@@ -57,7 +56,7 @@ fn infer_shapes(rewriter: &mut Rewriter<'_>, root: RegionId) {
         let value = rewriter.get(value);
         let Some(anchor) = value.defining_op().or_else(|| value.block()?.first_op()) else { continue };
         let mut plan = Plan::new(anchor);
-        retype(&mut plan, value, value.ty(), old);
+        retype_for(&mut plan, value, [value.ty(), old], |at| !adapts(at.user));
         Rewrite::apply(plan.finish(Kind::Refactoring), rewriter);
     }
 }

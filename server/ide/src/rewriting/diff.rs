@@ -5,7 +5,7 @@ use std::ops::Range;
 use ir::{Block, Handle, Op, Region};
 use rustc_hash::FxHashMap;
 
-use super::{Comparison, tokens};
+use super::{Comparison, Form, tokens};
 use crate::TextEdit;
 
 /// What a region's text is a sequence of.
@@ -221,12 +221,15 @@ impl<'a> Comparison<'a> {
     fn entries(&self, region: Region<'a>) -> Vec<Entry<'a>> {
         let (program, old) = (self.unit.program, self.unit.module().get(region.key()));
         let has_entry_label = old.entry().is_some_and(|entry| program.block_span(entry).is_some());
+        // In generic syntax, `{}` has no block at all.
+        let needs_label = region.entry().is_some_and(Block::is_empty)
+            && region.parent().is_some_and(|op| self.form(op) == Form::Generic);
         let stays_implicit = |op: Op<'a>| {
             self.original(op).is_some_and(|old| program.op_span(old).is_none() && old.block() == op.block())
         };
         let mut entries = Vec::new();
         for (index, block) in region.blocks().enumerate() {
-            entries.extend((index > 0 || has_entry_label).then_some(Entry::Label(block)));
+            entries.extend((index > 0 || has_entry_label || needs_label).then_some(Entry::Label(block)));
             entries.extend(block.ops().filter(|&op| !stays_implicit(op)).map(Entry::Op));
         }
         entries

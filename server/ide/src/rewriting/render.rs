@@ -7,6 +7,7 @@ use std::ops::Range;
 use asm::{Naming, OpPrinter, PrintOptions, Printer};
 use ir::{Block, Op, Region, Value};
 use ods::Defined;
+use rustc_hash::FxHashSet;
 
 use super::{Comparison, Form, diff::Entry};
 use crate::TextEdit;
@@ -136,6 +137,28 @@ impl<'a> Comparison<'a> {
         self.unit.text.bytes_at(start).take_while(|byte| matches!(byte, b' ' | b'\t')).map(char::from).collect()
     }
 
+    /// Writes out the dialect that an op's new place does not imply. Generic syntax passes a default on to its regions.
+    fn qualify_names(&self, root: Op<'a>, edits: &mut Vec<TextEdit>) {
+        let (default_dialect, mut pending) = (self.default_dialect(root), vec![root]);
+        while let Some(op) = pending.pop() {
+            let Some(name) = self.original(op).and_then(|old| self.unit.op_name_span(old)) else { continue };
+            let is_short = op.name().is_registered() && name.len() < op.name().as_str().len();
+            let is_edited = || edits.iter().any(|edit| edit.range.start < name.end && name.start < edit.range.end);
+            if self.form(op) == Form::Generic {
+                pending.extend(op.regions().flat_map(Region::ops).filter(|&inner| self.kept_span(inner).is_some()));
+            } else if is_short && op.name().dialect() != default_dialect && !is_edited() {
+                edits.push(TextEdit { range: name, text: op.name().to_string() });
+            }
+        }
+    }
+
+    /// `%name = `, for an op whose results are used but had no names in its old place, as in a `vector.mask`.
+    fn missing_result_names(&self, op: Op<'a>) -> Option<String> {
+        let first = self.original(op)?.results().first().filter(|_| !op.is_unused())?;
+        let names = || op.results().map(|result| self.spell(result)).collect::<Vec<_>>().join(", ");
+        self.unit.program.value_span(first).is_none().then(|| format!("{} = ", names()))
+    }
+
     /// The dialect whose prefix `op` may leave out. Only a parent in custom syntax has one.
     fn default_dialect(&self, op: Op<'a>) -> &'static str {
         let parent = op.parent().filter(|&parent| self.form(parent) == Form::Custom);
@@ -143,7 +166,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// An op stays in the form it was written in, and a new one takes that of the op it replaces if that is its like.
-    fn form(&self, op: Op<'_>) -> Form {
+    pub(super) fn form(&self, op: Op<'_>) -> Form {
         let is_edited = op.key().item == self.new.key().item;
         if let Some((_, form)) = self.respelled.filter(|&(respelled, _)| is_edited && respelled == op.id()) {
             return form;
@@ -163,9 +186,9 @@ impl<'a> Speller<'_, 'a> {
     }
 
     fn render(&self, op: Op<'a>) -> Option<String> {
-        let (comparison, default_dialect) = (self.comparison, self.comparison.default_dialect(op));
+        let comparison = self.comparison;
         let Some(span) = comparison.kept_span(op) else {
-            let mut printer = self.printer(default_dialect);
+            let mut printer = self.printer(comparison.default_dialect(op));
             match comparison.form(op) {
                 Form::Generic => printer.op_in_generic_form(op),
                 Form::Custom => printer.op(op),
@@ -175,11 +198,8 @@ impl<'a> Speller<'_, 'a> {
         };
         let mut edits = Vec::new();
         comparison.edit_op(op, &mut edits)?;
-        let name = comparison.unit.op_name_span(comparison.original(op)?)?;
-        if op.name().is_registered() && name.len() < op.name().as_str().len() && op.name().dialect() != default_dialect
-        {
-            edits.push(TextEdit { range: name, text: op.name().to_string() });
-        }
+        comparison.qualify_names(op, &mut edits);
+        edits.extend(comparison.missing_result_names(op).map(|text| TextEdit { range: span.start..span.start, text }));
         edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
         edits.iter_mut().for_each(|edit| edit.range = edit.range.start - span.start..edit.range.end - span.start);
         let text = TextEdit::apply_all(&comparison.unit.slice(span.clone()), &edits);
@@ -196,7 +216,13 @@ impl Naming for Speller<'_, '_> {
     fn write_block(&self, block: Block<'_>, out: &mut String) {
         let Comparison { unit, names, new, .. } = self.comparison;
         let chosen = names.blocks.get(&block.id()).filter(|_| block.key().item == new.key().item).map(String::as_str);
-        out.push_str(chosen.or_else(|| unit.program.block_name(unit.module().get(block.key()))).unwrap_or("^bb0"));
+        let written = |block: Block<'_>| unit.program.block_name(unit.module().get(block.key()));
+        if let Some(name) = chosen.or_else(|| written(block)) {
+            return out.push_str(name);
+        }
+        // The entry block of another item, which had no label.
+        let taken: FxHashSet<_> = block.region().into_iter().flat_map(Region::blocks).filter_map(written).collect();
+        out.extend((0..=taken.len()).map(|number| format!("^bb{number}")).find(|name| !taken.contains(name.as_str())));
     }
 
     fn nested_op(&self, op: Op<'_>) -> Option<String> {
