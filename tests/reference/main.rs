@@ -58,8 +58,10 @@ fn actions() -> String {
         let action = offered.into_iter().find(|action| action.title == name);
         let action = action.unwrap_or_else(|| panic!("'{name}' is not among {titles:?}"));
         let kind = match (action.kind, action.answers) {
-            (ActionKind::QuickFix, Some(code)) => format!("Quick fix for [`{code}`](#{code})"),
-            (ActionKind::QuickFix, None) => "Quick fix".to_owned(),
+            (ActionKind::QuickFix | ActionKind::Acknowledgement, Some(code)) => {
+                format!("Quick fix for [`{code}`](#{code})")
+            }
+            (ActionKind::QuickFix | ActionKind::Acknowledgement, None) => "Quick fix".to_owned(),
             (ActionKind::Refactor, _) => "Refactoring".to_owned(),
             (ActionKind::FixAll, _) => "`source.fixAll`".to_owned(),
         };

@@ -97,11 +97,14 @@ func.func @assumption_that_holds(%t: tensor<?x5xf32>, %row: tensor<5xf32>) {
 
 // CHECK-LABEL: @effects
 // CHECK-NEXT: llvm.load volatile
+// CHECK-NEXT: llvm.inline_asm "store"
 // CHECK-NEXT: gpu.barrier
 // CHECK-NEXT: return
 func.func @effects(%address: !llvm.ptr) {
   %plain = llvm.load %address : !llvm.ptr -> i16
   %observed = llvm.load volatile %address : !llvm.ptr -> i16
+  llvm.inline_asm "nop", "r" %address : (!llvm.ptr) -> ()
+  llvm.inline_asm "store", "r,~{memory}" %address : (!llvm.ptr) -> ()
   gpu.barrier
   gpu.barrier
   return

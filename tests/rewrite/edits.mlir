@@ -48,3 +48,22 @@ func.func @loop_takes_its_types_from_operands(%x: tensor<i1>) -> tensor<*xi1> {
   }
   return %last : tensor<*xi1>
 }
+
+// CHECK-LABEL: @parts_that_a_parent_needs
+// CHECK: omp.loop_nest
+// CHECK: spirv.mlir.merge
+func.func @parts_that_a_parent_needs(%n: i32) {
+  omp.simd {
+    omp.loop_nest (%i) : i32 = (%n) to (%n) step (%n) {
+      omp.yield
+    }
+  }
+  spirv.mlir.selection {
+    spirv.Branch ^exit
+  ^exit:
+    spirv.Return
+  ^merge:
+    spirv.mlir.merge
+  }
+  return
+}

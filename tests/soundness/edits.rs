@@ -79,6 +79,7 @@ fn assert_reads_back(document: &Document, at: usize, action: ide::Action<'_>, wa
     let what = format!("'{}' on line {}", action.title, document.text().byte_to_line(at) + 1);
     let before = document.flat_text();
     let after = TextEdit::apply_all(&before, &action.edits());
+    assert!(after != before || !what.starts_with("'Write in"), "{what} has no edits in\n{before}");
     let read = Document::new(&after, document.registry());
     let diff = |old: &str, new: &str| similar::TextDiff::from_lines(old, new).unified_diff().to_string();
     assert_eq!(read.unit_at(0).errors(), [], "{what}:\n{}", diff(&before, &after));

@@ -38,9 +38,14 @@ fn if_region(op: Op<'_>, facts: &Facts) -> Option<Destination> {
 
 fn switch_region(op: Op<'_>, facts: &Facts) -> Option<Destination> {
     let switch = scf::IndexSwitch::cast(op)?;
-    let (flag, cases) = (facts.integer(switch.arg())?, switch.cases());
+    taken_case(switch, facts.integer(switch.arg())?).map(Destination::Region)
+}
+
+/// The region that a switch runs for this flag, unless that may depend on the width of `index`.
+pub(crate) fn taken_case(switch: scf::IndexSwitch<'_>, flag: i64) -> Option<usize> {
+    let cases = switch.cases();
     let is_portable = cases.iter().chain([&flag]).all(|&value| i32::try_from(value).is_ok());
-    is_portable.then(|| Destination::Region(cases.iter().position(|&case| case == flag).map_or(0, |case| case + 1)))
+    is_portable.then(|| cases.iter().position(|&case| case == flag).map_or(0, |case| case + 1))
 }
 
 /// Whether the body of a loop runs at all.

@@ -110,12 +110,8 @@ fn function_edits(unit: Unit<'_>, function: Op<'_>, pipeline: &Pipeline) -> Resu
     let span = unit.place(unit.program.op_span(function).unwrap_or_default());
     let overlaps = |edit: &TextEdit| edit.range.start < span.end && span.start < edit.range.end;
     let edits: Vec<_> = unit_edits(unit, &run(unit, pipeline)?)?.into_iter().filter(overlaps).collect();
-    let local = edits.iter().map(|edit| TextEdit {
-        range: unit.local(edit.range.start)..unit.local(edit.range.end),
-        text: edit.text.clone(),
-    });
     let is_inside = edits.iter().all(|edit| span.start <= edit.range.start && edit.range.end <= span.end);
-    match is_inside && reread(unit, &local.collect::<Vec<_>>()).is_some() {
+    match is_inside && reread(unit, &edits).is_some() {
         true => Ok(edits),
         false => Err("these passes change more than the function, so preview them on the file".to_owned()),
     }
@@ -129,12 +125,8 @@ fn unit_edits(unit: Unit<'_>, result: &Module) -> Result<Vec<TextEdit>, String> 
     let edits = edits
         .map(|edits| edits.concat().into_iter().sorted_by_key(|edit| (edit.range.start, edit.range.end)).collect_vec());
     let gives_result = |edits: &Vec<TextEdit>| {
-        let local = edits.iter().map(|edit| TextEdit {
-            range: unit.local(edit.range.start)..unit.local(edit.range.end),
-            text: edit.text.clone(),
-        });
         edits.iter().tuple_windows().all(|(edit, next)| edit.range.end <= next.range.start)
-            && reread(unit, &local.collect_vec()).is_some_and(|module| print(&module).as_ref() == Ok(&printed))
+            && reread(unit, edits).is_some_and(|module| print(&module).as_ref() == Ok(&printed))
     };
     Ok(edits.filter(gives_result).unwrap_or_else(|| {
         let first_op = unit.module().root().walk().find_map(|op| unit.program.op_span(op));
@@ -145,8 +137,7 @@ fn unit_edits(unit: Unit<'_>, result: &Module) -> Result<Vec<TextEdit>, String> 
 
 /// The unit's IR after edits, if it has no errors.
 fn reread(unit: Unit<'_>, edits: &[TextEdit]) -> Option<Module> {
-    let text = TextEdit::apply_all(&unit.slice(0..unit.text.len_bytes()), edits);
-    let analysis = Analysis::read(&text, unit.program.environment().without_aliases());
+    let (analysis, text) = Analysis::after_edits(unit, edits);
     analysis.view(0, &text).errors().is_empty().then(|| analysis.into_program().into_module())
 }
 

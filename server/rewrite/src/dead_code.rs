@@ -5,7 +5,7 @@ use std::ops::Range;
 use ir::{Block, BlockId, DominatorTree, Op, OpId, Region, RegionId, Value, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Rewriter, would_be_dead};
+use crate::{Rewriter, hooks::Rules, would_be_dead};
 
 /// Works on `root` and all regions inside it in the same item.
 pub fn remove_dead_code(rewriter: &mut Rewriter<'_>, root: RegionId) {
@@ -28,7 +28,9 @@ fn unreachable_blocks(root: Region<'_>) -> Vec<BlockId> {
     let (mut unreachable, mut pending) = (Vec::new(), vec![root]);
     while let Some(region) = pending.pop() {
         // An op that is not understood may branch anywhere.
-        let is_judged = region.blocks().len() > 1 && region.blocks().filter_map(Block::last_op).all(Op::is_whole);
+        let is_judged = region.blocks().len() > 1
+            && region.blocks().filter_map(Block::last_op).all(Op::is_whole)
+            && !region.parent().and_then(Rules::of).is_some_and(|rules| rules.keeps_blocks);
         let reachable: Option<FxHashSet<_>> =
             is_judged.then(|| DominatorTree::new(region).reverse_postorder().iter().copied().collect());
         for block in region.blocks() {

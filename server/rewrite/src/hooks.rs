@@ -15,6 +15,7 @@ pub struct Hooks {
     patterns: Vec<(&'static str, Kind, Box<PatternFn>)>,
     effects: Vec<(&'static str, Query<Effects>)>,
     speculation: Vec<(&'static str, Query<bool>)>,
+    block_keepers: Vec<&'static str>,
     materializers: FxHashMap<&'static str, Materializer>,
     pub flow: FlowHooks,
     pub(crate) passes: Vec<Pass>,
@@ -34,6 +35,7 @@ pub(crate) struct Rules {
     pub declared_effects: Option<Effects>,
     pub computed_effects: Option<Query<Effects>>,
     pub has_recursive_effects: bool,
+    pub keeps_blocks: bool,
     pub is_speculatable: bool,
     pub computed_speculation: Option<Query<bool>>,
 }
@@ -49,8 +51,8 @@ pub(crate) fn hooks() -> &'static Hooks {
 /// Holds the rules and passes that need no dialect.
 impl Default for Hooks {
     fn default() -> Hooks {
-        let (folds, patterns, effects, speculation, materializers, flow, passes) = Default::default();
-        let mut hooks = Hooks { folds, patterns, effects, speculation, materializers, flow, passes };
+        let (folds, patterns, effects, speculation, block_keepers, materializers, flow, passes) = Default::default();
+        let mut hooks = Hooks { folds, patterns, effects, speculation, block_keepers, materializers, flow, passes };
         crate::traits::register(&mut hooks);
         crate::passes::register(&mut hooks);
         hooks
@@ -100,6 +102,11 @@ impl Hooks {
         self.speculation.push((ops, test));
     }
 
+    /// Marks ops whose blocks have roles by their position, and so must stay even if they are unreachable.
+    pub fn keep_blocks(&mut self, ops: &'static str) {
+        self.block_keepers.push(ops);
+    }
+
     /// Says how a dialect makes constants. The one for `""` serves wherever a dialect's own does not.
     pub fn materializer(&mut self, dialect: &'static str, make: Materializer) {
         self.materializers.insert(dialect, make);
@@ -129,7 +136,7 @@ impl Rules {
 
     fn collect(def: &OpDef) -> Rules {
         let applies = |ops: &str| ops.split_ascii_whitespace().any(|name| name == def.name || def.has_trait(name));
-        let Hooks { folds, patterns, effects, speculation, .. } = hooks();
+        let Hooks { folds, patterns, effects, speculation, block_keepers, .. } = hooks();
         let mut patterns: Vec<_> =
             patterns.iter().filter(|(ops, ..)| applies(ops)).map(|(_, kind, rule)| (*kind, &**rule)).collect();
         patterns.sort_by_key(|&(kind, _)| kind == Kind::Refactoring);
@@ -139,6 +146,7 @@ impl Rules {
             declared_effects: Effects::declared(def),
             computed_effects: effects.iter().find(|(ops, _)| applies(ops)).map(|&(_, compute)| compute),
             has_recursive_effects: applies("HasRecursiveMemoryEffects"),
+            keeps_blocks: block_keepers.iter().any(|ops| applies(ops)),
             is_speculatable: applies("AlwaysSpeculatableImplTrait RecursivelySpeculatableImplTrait"),
             computed_speculation: speculation.iter().find(|(ops, _)| applies(ops)).map(|&(_, test)| test),
         }

@@ -26,7 +26,13 @@ pub(crate) fn register(hooks: &mut Hooks) {
         ..Effects::READS
     });
     hooks.effects("llvm.inline_asm", |op| {
-        if op.attr("has_side_effects").is_some() { Effects::UNKNOWN } else { Effects::NONE }
+        // A constraint with a star is an operand in memory.
+        let constraints = op.attr("constraints").and_then(Attr::as_str).unwrap_or_default();
+        if op.attr("has_side_effects").is_some() || constraints.contains('*') || constraints.contains("{memory}") {
+            Effects::UNKNOWN
+        } else {
+            Effects::NONE
+        }
     });
     integer::register(hooks, BINARY);
     hooks.fold("llvm.mlir.zero", |fold| fold.op.result(0).ty().is_int_or_float().then(|| fold.to_number(0))?);

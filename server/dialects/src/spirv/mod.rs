@@ -9,4 +9,5 @@ pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);
     verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
+    hooks.rewrite.keep_blocks("spirv.mlir.loop spirv.mlir.selection");
 }

@@ -32,7 +32,7 @@ pub fn implied_type(op: Op<'_>, written: Type) -> Option<Type> {
 }
 
 fn refine_results<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
-    let shape = result_shape(op)?;
+    let shape = writable_shape(op)?;
     let vague: Vec<_> = op.results().filter(|result| refined(result.ty(), &shape) != result.ty()).collect();
     plan.title(format!("Refine the result type to {}", refined(vague.first()?.ty(), &shape)));
     for result in vague {
@@ -41,6 +41,11 @@ fn refine_results<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
         retype_for(plan, result, [refined(result.ty(), &shape), result.ty()], needs_cast);
     }
     Some(())
+}
+
+/// No `tosa` type may have a size of zero.
+fn writable_shape(op: Op<'_>) -> Option<Vec<i64>> {
+    result_shape(op).filter(|shape| !shape.contains(&0))
 }
 
 /// Whether an op stays valid when an operand's type gets more exact.
@@ -92,7 +97,7 @@ impl Inference<'_, '_> {
             regions.iter().for_each(|&region| _ = self.enter(region, &carried));
             carried
         } else {
-            let shape = result_shape(op)?;
+            let shape = writable_shape(op)?;
             op.result_types().map(|ty| refined(ty, &shape)).collect()
         };
         self.refine(&results, &types);

@@ -7,6 +7,7 @@ mod form;
 mod lit;
 mod rewrites;
 mod simplify;
+mod spelling;
 #[cfg(test)]
 mod tests;
 

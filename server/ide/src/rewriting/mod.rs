@@ -15,7 +15,7 @@ use rewrite::Rewriter;
 use rustc_hash::FxHashSet;
 
 use self::naming::{Lineage, Names};
-use crate::{TextEdit, Unit};
+use crate::{Analysis, TextEdit, Unit};
 
 /// Which syntax an op is written in.
 #[derive(Clone, Copy, PartialEq)]
@@ -193,6 +193,18 @@ impl<'a> Comparison<'a> {
         let (prefix, suffix) = tokens::common_ends(&old, &edit.text);
         let range = edit.range.start + prefix..edit.range.end - suffix;
         (*old != edit.text).then(|| TextEdit { range, text: edit.text[prefix..edit.text.len() - suffix].to_owned() })
+    }
+}
+
+impl Analysis {
+    /// Reads a unit afresh, after edits in the document's offsets. Also returns its text.
+    pub(crate) fn after_edits(unit: Unit<'_>, edits: &[TextEdit]) -> (Analysis, String) {
+        let local = edits.iter().map(|edit| TextEdit {
+            range: unit.local(edit.range.start)..unit.local(edit.range.end),
+            text: edit.text.clone(),
+        });
+        let text = TextEdit::apply_all(&unit.slice(0..unit.text.len_bytes()), &local.collect::<Vec<_>>());
+        (Analysis::read(&text, unit.program.environment().without_aliases()), text)
     }
 }
 

@@ -45,13 +45,8 @@ fn select_known<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
     let [condition, a, b] = operands(fold.op)?;
     let truth = |value: Value<'a>| fold.int(value).map(|value| !value.is_zero());
     let chosen = match truth(condition) {
-        Some(holds) => {
-            if holds {
-                a
-            } else {
-                b
-            }
-        }
+        Some(true) => a,
+        Some(false) => b,
         None if fold.constant(1).is_some_and(is_poison) => b,
         None if a == b || fold.constant(2).is_some_and(is_poison) => a,
         None if truth(a)? && !truth(b)? => condition,

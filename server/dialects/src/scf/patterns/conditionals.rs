@@ -29,8 +29,7 @@ fn constant_condition<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
 
 fn constant_case<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let switch = IndexSwitch::cast(op)?;
-    let chosen = switch.arg().i64()?;
-    let region = switch.cases().iter().position(|&case| case == chosen).map_or(0, |case| case + 1);
+    let region = crate::dataflow::taken_case(switch, switch.arg().i64()?)?;
     plan.title("Keep only the case that is taken");
     replace_with_region(plan, op, op.regions().nth(region)?, &[])
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use ir::{Attr, DYNAMIC, Float, Int, Op, Rounding, Sign, Type, Value};
 use rewrite::{Fold, Folded, Hooks, Trouble};
 
-use super::sign_of;
+use super::{axis, sign_of};
 use crate::folding::{
     Elements, Evaluated, Known, Match, Scalar, either_order, elementwise, generate, integer::Binary, on_floats,
     on_ints, operands, require, trouble,
@@ -104,11 +104,6 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.fold("tosa.argmax", |fold| {
         (fold.op.operand(0).ty().shape()?.get(axis(fold.op)?) == Some(&1)).then(|| fold.to_number(0))?
     });
-}
-
-/// The `axis` of any op that has one.
-pub(crate) fn axis(op: Op<'_>) -> Option<usize> {
-    op.attr("axis")?.as_i64()?.try_into().ok()
 }
 
 fn sign(op: Op<'_>) -> Sign {

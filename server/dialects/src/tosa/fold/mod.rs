@@ -3,9 +3,7 @@
 mod elementwise;
 mod layout;
 
-pub(crate) use elementwise::axis;
-
-use ir::{Attr, AttrKind, Attrs, Parametric, Sign, Type, TypeKind, Value};
+use ir::{Attr, AttrKind, Attrs, Op, Parametric, Sign, Type, TypeKind, Value};
 use ods::Registry;
 use rewrite::{Hooks, Plan, Val};
 
@@ -15,6 +13,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.materializer("tosa", materialize);
     elementwise::register(hooks);
     layout::register(hooks);
+}
+
+/// The `axis` of any op that has one.
+pub(crate) fn axis(op: Op<'_>) -> Option<usize> {
+    op.attr("axis")?.as_i64()?.try_into().ok()
 }
 
 /// The extents of a constant `!tosa.shape`.
