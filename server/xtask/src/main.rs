@@ -1,5 +1,6 @@
 //! Generators, benchmarks and comparisons with MLIR.
 
+mod bench;
 mod conform;
 mod definitions;
 mod dist;
@@ -14,6 +15,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Task {
+    /// Time every request and subcommand at two sizes, beside MLIR's own tools
+    Bench(bench::Options),
     /// Compare our verdicts on a folder of .mlir files with mlir-opt's
     Conform(conform::Options),
     /// Lower LLVM's installed .td files into the built-in table
@@ -38,6 +41,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
         Task::Conform(options) => conform::run(&options),
         Task::Definitions(options) => definitions::run(&options),
         Task::Editors { server, editors } => editors::test(&server, &editors),
