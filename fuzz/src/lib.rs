@@ -16,7 +16,7 @@ pub fn run(property: fn(&[u8]), bytes: &[u8]) {
 pub fn reader(bytes: &[u8]) {
     let text = text(bytes);
     let document = open(&text);
-    _ = (document.advice(), document.outline());
+    _ = (document.warnings(), document.hints(), document.outline());
     for unit in document.units().filter(|unit| unit.errors().is_empty()) {
         _ = asm::print_module(unit.module(), &asm::PrintOptions::default());
     }

@@ -35,7 +35,8 @@ fn errors_come_and_go_while_typing() {
 #[test]
 fn a_hint_marks_a_fold_that_hover_shows_and_a_quick_fix_applies() {
     let mut client = Client::start();
-    assert_eq!(summary(&client.open(AREA), 4), ["3:10 simplifiable"]);
+    client.open(AREA);
+    assert_eq!(summary(&client.diagnostics(URI, 1), 4), ["3:10 simplifiable"]);
     assert!(client.at("hover", 4, 10)["contents"]["value"].as_str().unwrap().contains("42"));
     let action = actions_on_product(&mut client, Value::Null)[0].take();
     assert_eq!(action["title"], "Fold to 42");

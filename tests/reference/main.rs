@@ -37,7 +37,12 @@ fn diagnostics() -> String {
             continue;
         }
         let document = Document::new(named(&examples, code.name).text, Registry::builtin());
-        let found = document.errors().into_iter().chain(document.advice()).find(|found| found.code == code.name);
+        let found = document
+            .errors()
+            .into_iter()
+            .chain(document.warnings())
+            .chain(document.hints())
+            .find(|found| found.code == code.name);
         let found =
             found.unwrap_or_else(|| panic!("the example does not give {}, but {:?}", code.name, document.errors()));
         page += &format!("\n```mlir\n{}```\n", annotated(&document.flat_text(), found.range.start, &found.message));

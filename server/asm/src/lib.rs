@@ -10,7 +10,7 @@ mod read;
 pub use format::{Arguments, Parsed, can_parse, generic_template, has_custom_form, template};
 pub use hooks::Hooks;
 pub use parametric::tensor_like;
-pub use parse::{Alias, Delimiter, Environment, Parse, Parser, TypeList};
+pub use parse::{Alias, Delimiter, Directives, Environment, Parse, Parser, TypeList};
 pub use print::op::{
     NameHints, Naming, OpPrinter, Piece, PrintOptions, RegionStyle, SOURCE_TEXT, generic_op_text, print_module,
 };

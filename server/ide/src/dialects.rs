@@ -1,15 +1,19 @@
 //! Which dialects a text uses, and where their ops are defined.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ir::{AttrKind, Element, Op, OpName, Type, TypeKind};
+use ir::{AttrKind, Element, Op, OpId, Type, TypeKind};
+use itertools::Itertools;
 use ods::Defined;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::{Diagnostic, Document, NO_DEFINITIONS, Severity, Unit};
 
 /// Types and attributes are searched down to this depth.
 const MAX_DEPTH: usize = 4;
+/// Definitions are looked for only for this many dialects of one function.
+const MAX_DIALECTS: usize = 256;
 
 impl Document {
     /// The dialects of the document's ops, types and attributes, with or without definitions.
@@ -28,13 +32,17 @@ impl Document {
 
 /// One notice for each dialect that has no definitions, at its first op.
 pub(crate) fn missing_definitions<'a>(units: impl Iterator<Item = Unit<'a>>) -> Vec<Diagnostic> {
-    let mut seen = FxHashSet::default();
-    let ops = units.flat_map(|unit| unit.module().root().walk().map(move |op| (unit, op)));
-    let unknown = ops.filter(|(_, op)| !op.name().is_registered() && op.name().as_str().contains('.'));
-    let firsts = unknown.filter(|(unit, op)| {
-        seen.insert(op.name().dialect()) && unit.program.environment().registry.dialect(op.name().dialect()).is_none()
-    });
-    let notices = firsts.filter_map(|(unit, op)| {
+    let mut firsts = BTreeMap::new();
+    for unit in units {
+        let unknown = unit
+            .used_dialects()
+            .flat_map(|(item, used)| used.unregistered.iter().map(move |&op| unit.module().item_root(item).with(op)));
+        for op in unknown.sorted_by_key(|&op| unit.program.op_name_start(op)) {
+            firsts.entry(op.name().dialect()).or_insert((unit, op));
+        }
+    }
+    firsts.retain(|dialect, (unit, _)| unit.program.environment().registry.dialect(dialect).is_none());
+    let notices = firsts.into_values().filter_map(|(unit, op)| {
         let message = format!(
             "the dialect '{}' has no definitions here, so its ops are not checked; keep its .td files in the project, \
                  or name them under `dialects` in mlir-analyzer.toml",
@@ -45,55 +53,57 @@ pub(crate) fn missing_definitions<'a>(units: impl Iterator<Item = Unit<'a>>) -> 
     notices.collect()
 }
 
-impl Unit<'_> {
-    /// See [`Document::dialects`].
-    pub fn dialects(self) -> BTreeSet<String> {
-        let mut used = Used::default();
-        for op in self.module().root().walk() {
-            self.check_cancelled();
-            used.op(op);
-        }
-        used.dialects.retain(|name| !name.is_empty());
-        used.dialects
-    }
-}
-
+/// The dialects that some ops use.
 #[derive(Default)]
-struct Used {
-    dialects: BTreeSet<String>,
-    ops: FxHashSet<OpName>,
-    types: FxHashSet<Type>,
+pub(crate) struct UsedDialects {
+    names: SmallVec<[&'static str; 8]>,
+    /// The first op of each dialect that has an op without a definition.
+    unregistered: Vec<OpId>,
 }
 
-impl Used {
-    fn op(&mut self, op: Op<'_>) {
-        if self.ops.insert(op.name()) {
-            self.add(op.name().as_str());
+impl UsedDialects {
+    pub fn of<'a>(ops: impl Iterator<Item = Op<'a>>) -> UsedDialects {
+        let mut used = UsedDialects::default();
+        let (mut kinds, mut unregistered, mut types) =
+            (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+        for op in ops {
+            let name = op.name();
+            if kinds.insert(name) {
+                used.add(name.dialect());
+                if !name.is_registered() && name.as_str().contains('.') && unregistered.insert(name.dialect()) {
+                    used.unregistered.push(op.id());
+                }
+            }
+            op.result_types().for_each(|ty| used.element(Element::Type(ty), MAX_DEPTH, &mut types));
+            op.attrs().iter().for_each(|(_, attr)| used.element(Element::Attr(attr), MAX_DEPTH, &mut types));
         }
-        op.result_types().for_each(|ty| self.element(Element::Type(ty), MAX_DEPTH));
-        op.attrs().iter().for_each(|(_, attr)| self.element(Element::Attr(attr), MAX_DEPTH));
+        used
     }
 
-    fn element(&mut self, element: Element<'_>, depth: usize) {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.names.iter().copied()
+    }
+
+    fn element(&mut self, element: Element<'_>, depth: usize, seen: &mut FxHashSet<Type>) {
         let Some(depth) = depth.checked_sub(1) else { return };
         match element {
-            Element::Type(ty) if self.types.insert(ty) => match ty.kind() {
+            Element::Type(ty) if ty.is_int_or_index() || ty.is_float() || !seen.insert(ty) => {}
+            Element::Type(ty) => match ty.kind() {
                 TypeKind::Opaque(text) => self.add(text),
                 TypeKind::Dialect(own) => self.add(own.name()),
-                kind => kind.for_each_child(|child| self.element(child, depth)),
+                kind => kind.for_each_child(|child| self.element(child, depth, seen)),
             },
-            Element::Type(_) => {}
             Element::Attr(attr) => match attr.kind() {
                 AttrKind::Opaque(text, _) => self.add(text),
-                kind => kind.for_each_child(|child| self.element(child, depth)),
+                kind => kind.for_each_child(|child| self.element(child, depth, seen)),
             },
         }
     }
 
     fn add(&mut self, name: &str) {
         let dialect = name.split(['.', '<']).next().unwrap_or(name);
-        if !self.dialects.contains(dialect) {
-            self.dialects.insert(dialect.to_owned());
+        if !dialect.is_empty() && self.names.len() < MAX_DIALECTS && !self.names.contains(&dialect) {
+            self.names.push(ir::Name::new(dialect).as_str());
         }
     }
 }

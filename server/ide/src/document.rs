@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
+use asm::Environment;
 use ods::Registry;
 use rayon::prelude::*;
 use ropey::Rope;
@@ -14,13 +15,13 @@ use crate::{
 /// One MLIR file. All offsets are bytes of its text.
 pub struct Document {
     text: Rope,
-    registry: &'static Registry,
+    /// What each unit is read with.
+    environment: Environment,
     levels: Levels,
     /// Each unit's start and analysis. The units tile the text, and there is at least one.
     units: Vec<(usize, Analysis)>,
     /// Where the text was last edited.
     focus: usize,
-    cancellation: Cancellation,
 }
 
 /// With less text than this, starting threads costs more than it saves.
@@ -28,12 +29,13 @@ pub(crate) const PARALLEL_BYTES: usize = 64 << 10;
 
 impl Document {
     pub fn new(text: &str, registry: &'static Registry) -> Document {
+        let environment = Environment::new(registry, true);
         let (text, units) = if text.len() < PARALLEL_BYTES {
-            (Rope::from(text), read_units(text, 0, registry))
+            (Rope::from(text), read_units(text, 0, &environment))
         } else {
-            rayon::join(|| Rope::from(text), || read_units(text, 0, registry))
+            rayon::join(|| Rope::from(text), || read_units(text, 0, &environment))
         };
-        Document { text, registry, levels: Levels::default(), units, focus: 0, cancellation: Cancellation::default() }
+        Document { text, environment, levels: Levels::default(), units, focus: 0 }
     }
 
     pub fn text(&self) -> &Rope {
@@ -46,7 +48,7 @@ impl Document {
     }
 
     pub fn registry(&self) -> &'static Registry {
-        self.registry
+        self.environment.registry
     }
 
     pub fn levels(&self) -> &Levels {
@@ -60,7 +62,7 @@ impl Document {
 
     /// The flag that stops the queries on this document.
     pub fn cancellation(&self) -> &Cancellation {
-        &self.cancellation
+        &self.environment.cancellation
     }
 
     pub fn units(&self) -> impl DoubleEndedIterator<Item = Unit<'_>> + ExactSizeIterator {
@@ -80,9 +82,9 @@ impl Document {
     /// Takes new settings. Other definitions make it read everything again.
     pub fn configure(&mut self, registry: &'static Registry, levels: Levels) {
         self.levels = levels;
-        if !std::ptr::eq(self.registry, registry) {
-            self.registry = registry;
-            self.units = read_units(&Cow::from(&self.text), 0, registry);
+        if !std::ptr::eq(self.registry(), registry) {
+            self.environment.registry = registry;
+            self.units = read_units(&Cow::from(&self.text), 0, &self.environment);
         }
     }
 
@@ -133,7 +135,7 @@ impl Document {
             // A unit whose marker is gone joins the one before it.
             let first = first.saturating_sub(1);
             let span = self.units[first].0..self.unit_span(last).end;
-            let mut units = read_units(&Cow::from(self.text.byte_slice(span.clone())), span.start, self.registry);
+            let mut units = read_units(&Cow::from(self.text.byte_slice(span.clone())), span.start, &self.environment);
             // Only the document's first unit may be empty.
             let skipped = usize::from(first > 0 && units.get(1).is_some_and(|&(start, _)| start == span.start));
             self.units.splice(first..=last, units.drain(skipped..));
@@ -152,7 +154,7 @@ impl Document {
 
     fn unit(&self, index: usize) -> Unit<'_> {
         let (start, analysis) = &self.units[index];
-        Unit::new(*start, self.text.byte_slice(self.unit_span(index)), analysis, Some(&self.cancellation))
+        Unit::new(*start, self.text.byte_slice(self.unit_span(index)), analysis)
     }
 
     fn unit_span(&self, index: usize) -> Range<usize> {
@@ -174,7 +176,7 @@ pub fn map_units<T: Send>(
     visit: impl Fn(Unit<'_>) -> T + Sync,
 ) -> Vec<T> {
     in_parallel(text, |span| {
-        let analysis = Analysis::read(&text[span.clone()], asm::Environment::new(registry, true));
+        let analysis = Analysis::read(&text[span.clone()], Environment::new(registry, true));
         let result = visit(analysis.view(span.start, &text[span.clone()]));
         if is_last_work && span.end == text.len() {
             std::mem::forget(analysis);
@@ -183,8 +185,8 @@ pub fn map_units<T: Send>(
     })
 }
 
-fn read_units(text: &str, base: usize, registry: &'static Registry) -> Vec<(usize, Analysis)> {
-    in_parallel(text, |span| (base + span.start, Analysis::read(&text[span], asm::Environment::new(registry, true))))
+fn read_units(text: &str, base: usize, environment: &Environment) -> Vec<(usize, Analysis)> {
+    in_parallel(text, |span| (base + span.start, Analysis::read(&text[span], environment.without_aliases())))
 }
 
 fn in_parallel<T: Send>(text: &str, read: impl Fn(Range<usize>) -> T + Sync + Send) -> Vec<T> {

@@ -109,7 +109,7 @@ fn piece(unit: Unit<'_>, offset: usize) -> (Option<Op<'_>>, Range<usize>) {
         Some((Some(op), span.start..span.end.max(offset)))
     });
     let alias =
-        || unit.program.directives().iter().find(|span| span.contains(&offset)).map(|span| (None, span.clone()));
+        || unit.program.directives().first_after(offset).filter(|span| span.contains(&offset)).map(|span| (None, span));
     let (op, span) = own.or_else(alias).unwrap_or((None, line));
     let near = |offset: usize| unit.char_start(offset);
     (op, near(span.start.max(offset.saturating_sub(REACH)))..span.end.min(offset + REACH))

@@ -2,7 +2,6 @@
 
 mod actions;
 mod calls;
-mod cancellation;
 mod completion;
 mod diagnostics;
 mod dialects;
@@ -27,6 +26,7 @@ mod passes;
 mod rewriting;
 mod selection;
 mod signature;
+mod survey;
 mod template;
 mod tokens;
 mod type_hints;
@@ -36,7 +36,6 @@ mod verification;
 
 pub use actions::{Action, ActionKind};
 pub use calls::Call;
-pub use cancellation::{Cancellation, Interrupted, catch};
 pub use completion::{Completion, CompletionKind, Completions};
 pub use diagnostics::{
     Diagnostic, DiagnosticCode, Expectation, Levels, MAX_DIAGNOSTICS, NO_DEFINITIONS, Related, SIMPLIFIABLE, Severity,
@@ -50,7 +49,7 @@ pub use folding::{Fold, FoldKind};
 pub use format::format;
 pub use graph::{Graph, GraphEdge, GraphNode};
 pub use hover::Hover;
-pub use ir::STACK_SIZE;
+pub use ir::{Cancellation, Interrupted, STACK_SIZE, catch};
 use label::shorten;
 pub use lenses::{Lens, LensKind};
 pub use links::Link;

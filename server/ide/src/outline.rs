@@ -59,7 +59,7 @@ impl OutlineItem {
 }
 
 fn unit_items(unit: Unit<'_>) -> Vec<OutlineItem> {
-    let mut items: Vec<_> = unit.program.directives().iter().filter_map(|span| alias_item(unit, span)).collect();
+    let mut items: Vec<_> = unit.program.directives().iter().filter_map(|span| alias_item(unit, &span)).collect();
     add_symbols(unit, unit.module().root(), 0, &mut items);
     items.sort_by_key(|item| item.range.start);
     let Some(name) = unit.dump_title() else { return items };

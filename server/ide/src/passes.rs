@@ -98,10 +98,7 @@ pub(crate) fn run(unit: Unit<'_>, pipeline: &Pipeline) -> Result<Module, String>
         return Err(HAS_ERRORS.to_owned());
     }
     let mut module = unit.module().clone();
-    pipeline.run(&mut module, &mut |module, pass| {
-        unit.check_cancelled();
-        crate::verify_after_pass(module, pass)
-    })?;
+    pipeline.run(&mut module, &mut crate::verify_after_pass)?;
     Ok(module)
 }
 
@@ -130,7 +127,7 @@ fn unit_edits(unit: Unit<'_>, result: &Module) -> Result<Vec<TextEdit>, String> 
     };
     Ok(edits.filter(gives_result).unwrap_or_else(|| {
         let first_op = unit.module().root().walk().find_map(|op| unit.program.op_span(op));
-        let starts = unit.program.directives().first().into_iter().chain(&first_op).map(|span| span.start);
+        let starts = unit.program.directives().get(0).into_iter().chain(first_op.clone()).map(|span| span.start);
         vec![TextEdit { range: unit.place(starts.min().unwrap_or(0)..unit.text.len_bytes()), text: printed }]
     }))
 }

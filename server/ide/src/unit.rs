@@ -3,15 +3,16 @@
 use std::{borrow::Cow, ops::Range};
 
 use asm::{Edit, Environment, Program};
-use ir::{Module, Op};
+use ir::{Cancellation, Module, Op};
 use ropey::RopeSlice;
 
-use crate::{Cancellation, Interrupted, catch, verification::Verdicts};
+use crate::{Interrupted, catch, survey::Surveys, verification::Verdicts};
 
 /// What is known of a unit's text.
 pub struct Analysis {
     pub(crate) program: Program,
     pub(crate) verdicts: Verdicts,
+    pub(crate) surveys: Surveys,
     /// Whether the text may hold `expected-*` comments. An edit never clears it.
     pub(crate) may_have_expectations: bool,
     /// The message of a panic while reading, after which the program is empty.
@@ -26,7 +27,6 @@ pub struct Unit<'a> {
     pub text: RopeSlice<'a>,
     pub program: &'a Program,
     pub(crate) analysis: &'a Analysis,
-    cancellation: Option<&'a Cancellation>,
 }
 
 impl Analysis {
@@ -36,13 +36,14 @@ impl Analysis {
         let (mut program, crash) = match catch(|| Program::read(text, environment)) {
             Ok(program) => (program, None),
             Err(Interrupted::Panicked(message)) => (Program::read("", spare), Some(message)),
-            Err(Interrupted::Cancelled) => unreachable!("reading is never cancelled"),
+            Err(Interrupted::Cancelled) => Cancellation::unwind(),
         };
         if text.lines().next().is_some_and(|first| syntax::is_unit_marker(first) && first.contains("IR Dump")) {
             program.mark_as_fragment();
         }
-        let verdicts = Verdicts::of(program.module());
-        Analysis { program, verdicts, may_have_expectations: mentions_expectation(text), crash }
+        let (verdicts, surveys) = (Verdicts::of(program.module()), Surveys::of(program.module()));
+        verdicts.failures().for_each(|(op, _)| program.set_rejected(op, true));
+        Analysis { program, verdicts, surveys, may_have_expectations: mentions_expectation(text), crash }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -55,7 +56,7 @@ impl Analysis {
 
     /// A view of this analysis of `text`, which starts at `start` of its document.
     pub fn view<'a>(&'a self, start: usize, text: &'a str) -> Unit<'a> {
-        Unit::new(start, text.into(), self, None)
+        Unit::new(start, text.into(), self)
     }
 
     /// Follows an edit. `text` is the unit after it.
@@ -65,7 +66,10 @@ impl Analysis {
             *self = Analysis::read(&Cow::from(text), self.program.environment().without_aliases());
             return;
         };
+        self.verdicts.failures().for_each(|(op, _)| self.program.set_rejected(op, false));
         self.verdicts.update(self.program.module(), &change);
+        self.verdicts.failures().for_each(|(op, _)| self.program.set_rejected(op, true));
+        self.surveys.forget(self.program.module(), &change);
         self.may_have_expectations |= mentions_expectation(edit.new_lines);
     }
 }
@@ -75,13 +79,8 @@ fn mentions_expectation(text: &str) -> bool {
 }
 
 impl<'a> Unit<'a> {
-    pub(crate) fn new(
-        start: usize,
-        text: RopeSlice<'a>,
-        analysis: &'a Analysis,
-        cancellation: Option<&'a Cancellation>,
-    ) -> Unit<'a> {
-        Unit { start, text, program: &analysis.program, analysis, cancellation }
+    pub(crate) fn new(start: usize, text: RopeSlice<'a>, analysis: &'a Analysis) -> Unit<'a> {
+        Unit { start, text, program: &analysis.program, analysis }
     }
 
     pub fn module(self) -> &'a Module {
@@ -146,14 +145,9 @@ impl<'a> Unit<'a> {
             .map(|(op, _)| op)
     }
 
-    /// Whether an op was read whole and verifies, so that it may be evaluated and rewritten.
-    pub fn is_valid(self, op: Op<'_>) -> bool {
-        op.is_whole() && self.analysis.verdicts.failure(op.key()).is_none()
-    }
-
     /// Stops the query if an edit is waiting. Long loops call this.
     pub fn check_cancelled(self) {
-        self.cancellation.inspect(|cancellation| cancellation.check());
+        self.module().cancellation.check();
     }
 }
 

@@ -3,6 +3,7 @@
 use asm::Change;
 use ir::{Attr, AttrKind, Element, Failure, ItemId, Key, Module, Op, OpId, TypeKind};
 use rayon::prelude::*;
+use rewrite::{Event, Finished};
 use rustc_hash::{FxHashMap, FxHashSet};
 use verify::Verifier;
 
@@ -18,10 +19,15 @@ pub(crate) struct Verdicts {
 /// With fewer ops than this, starting threads costs more than it saves.
 const PARALLEL_OPS: usize = 2000;
 
-/// Checks that a pass left valid IR.
-pub fn verify_after_pass(module: &Module, pass: &str) -> Result<(), String> {
-    let verdicts = Verdicts::of(module);
-    let first = verdicts.failures().min_by_key(|&(op, _)| op);
+/// Checks that a pass left valid IR. As after an edit, that takes only the ops that its changes may concern.
+pub fn verify_after_pass(module: &Module, Finished { pass, changes }: &Finished) -> Result<(), String> {
+    // Any op may depend on the outline. Tests do not trust a pass's log.
+    let is_local = |(item, events): &(ItemId, Vec<Event>)| *item != ItemId::OUTLINE || events.is_empty();
+    let parts = match changes.as_ref().filter(|changes| changes.iter().all(is_local) && !cfg!(debug_assertions)) {
+        Some(changes) => changes.par_iter().map(|(item, events)| Verdicts::of_events(module, *item, events)).collect(),
+        None => vec![Verdicts::of(module)],
+    };
+    let first = parts.iter().flat_map(Verdicts::failures).min_by_key(|&(op, _)| op);
     first.map_or(Ok(()), |(_, failure)| Err(format!("the pass '{pass}' left invalid IR: {}", failure.message)))
 }
 
@@ -32,8 +38,18 @@ impl Verdicts {
         verdicts
     }
 
-    pub fn failure(&self, op: Key<OpId>) -> Option<&Failure> {
-        self.failures.get(&op)
+    fn of_events(module: &Module, item: ItemId, events: &[Event]) -> Verdicts {
+        let (root, mut verdicts) = (module.item_root(item), Verdicts::default());
+        if events.iter().any(|event| matches!(event, Event::Reshaped(_))) {
+            verdicts.verify_items(module, vec![item]);
+            return verdicts;
+        }
+        let changed = events.iter().filter_map(|event| match *event {
+            Event::Inserted(op) | Event::Moved(op) | Event::Modified(op) | Event::OperandSet { op, .. } => Some(op),
+            _ => None,
+        });
+        verdicts.verify_ops(affected(changed.map(|op| root.with(op)).filter(|op| !op.is_erased())).into_iter());
+        verdicts
     }
 
     /// Each op that failed, in no meaningful order.
@@ -115,6 +131,7 @@ impl Verdicts {
     }
 
     fn verify(&mut self, verifier: &mut Verifier, op: Op<'_>) {
+        op.module().cancellation.check();
         if op.attrs().iter().any(|(_, attr)| refers_to_symbol(attr, 3)) {
             self.symbol_users.entry(op.key().item).or_default().insert(op.id());
         }

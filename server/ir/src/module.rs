@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 
-use crate::{BlockId, Handle, InsertionPoint, Ir, ItemId, Key, NewOp, Op, OpId, OpName, Region};
+use crate::{BlockId, Cancellation, Handle, InsertionPoint, Ir, ItemId, Key, NewOp, Op, OpId, OpName, Region};
 
 /// The outline holds modules, globals and the headers of functions. Bodies are apart from it, so
 /// that they are read, verified and rewritten in parallel, and survive edits elsewhere.
@@ -18,6 +18,8 @@ pub struct Module {
     pub resources: Vec<Resource>,
     /// Whether this is a dump of part of a program, whose other symbols are not at hand.
     pub is_fragment: bool,
+    /// Stops long work on this module and on its copies.
+    pub cancellation: Cancellation,
 }
 
 /// One entry of a file's metadata.
@@ -40,14 +42,14 @@ pub enum ResourceValue {
 
 impl Module {
     /// An empty program, wrapped in an implicit op of the kind `module`.
-    pub fn new(module: OpName) -> Module {
+    pub fn new(module: OpName, cancellation: Cancellation) -> Module {
         let mut outline = Ir::new(ItemId::OUTLINE, None);
         let (outermost, region) = (outline.create_block(outline.root()), outline.create_region());
         let top_level = outline.create_block(region);
         let root = outline.create_op(NewOp { regions: &[region], ..NewOp::named(module) });
         outline.insert_op(root, InsertionPoint::End(outermost));
         let items = [Some(Box::new(outline))].into_iter().collect();
-        Module { items, free: Vec::new(), root, top_level, resources: Vec::new(), is_fragment: false }
+        Module { items, free: Vec::new(), root, top_level, resources: Vec::new(), is_fragment: false, cancellation }
     }
 
     /// The implicit module around the ops of the text.
@@ -107,6 +109,13 @@ impl Module {
         }
         let item = ir.item();
         self.items[item] = Some(ir);
+    }
+
+    /// Records the verifier's verdict on an op, if that is still there.
+    pub fn set_rejected(&mut self, op: Key<OpId>, is_rejected: bool) {
+        if let Some(Some(ir)) = self.items.get_mut(op.item) {
+            ir.set_rejected(op.id, is_rejected);
+        }
     }
 
     /// One more than the largest item id.

@@ -1,17 +1,28 @@
 //! Interned identifiers.
 
-use std::{cmp::Ordering, fmt, ops::Deref};
+use std::{cell::RefCell, cmp::Ordering, fmt, ops::Deref};
 
 use internment::Intern;
+use rustc_hash::FxHashMap;
 
 /// An identifier that is copied and compared in one step, such as an attribute's name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Name(Intern<String>);
 
 impl Name {
-    /// Interns `text`. This takes a lock, so hot code keeps the result.
+    /// Interns `text`. This takes a lookup, so hot code keeps the result.
     pub fn new(text: &str) -> Name {
-        Name(Intern::from_ref(text))
+        thread_local! {
+            /// Spares the lock that interning takes.
+            static KNOWN: RefCell<FxHashMap<&'static str, Name>> = RefCell::default();
+        }
+        KNOWN.with_borrow_mut(|known| {
+            known.get(text).copied().unwrap_or_else(|| {
+                let name = Name(Intern::from_ref(text));
+                known.insert(name.as_str(), name);
+                name
+            })
+        })
     }
 
     pub fn as_str(self) -> &'static str {
@@ -50,7 +61,7 @@ impl PartialEq<&str> for Name {
 
 impl Ord for Name {
     fn cmp(&self, other: &Name) -> Ordering {
-        self.as_str().cmp(other.as_str())
+        if self == other { Ordering::Equal } else { self.as_str().cmp(other.as_str()) }
     }
 }
 

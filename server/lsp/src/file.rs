@@ -13,7 +13,7 @@ pub(crate) struct File {
     pub version: i32,
     pub document: Document,
     pub encoding: Encoding,
-    /// The warnings and hints of a large file. Those near an edit stay until new ones are ready, so they do not flicker.
+    /// The hints, and a large file's warnings. Those near an edit stay until new ones are ready, so they do not flicker.
     pub advice: Mutex<Vec<Diagnostic>>,
     pub sent_tokens: Mutex<Sent>,
 }

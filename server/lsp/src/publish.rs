@@ -1,4 +1,4 @@
-//! Gets diagnostics to the client. Errors go out at once. In a large file, warnings and hints follow when typing pauses.
+//! Gets diagnostics to the client. Errors go out at once. Hints, and a large file's warnings, follow in a pause.
 
 use std::{sync::Arc, time::Duration};
 
@@ -12,7 +12,7 @@ use crate::{
     state::{Open, State, lock},
 };
 
-const PAUSE: Duration = Duration::from_millis(120);
+const PAUSE: Duration = Duration::from_millis(60);
 
 /// Publishes for the file as it is now, unless a change that has already arrived comes first.
 pub(crate) fn publish(state: &Arc<State>, open: Arc<Open>) {
@@ -61,20 +61,21 @@ async fn push(state: &State, open: &Open) {
     }
 }
 
-/// Computes the advice of a large file. Returns `Some` if it differs from what is shown.
+/// Computes the hints, and the warnings of a large file. Returns `Some` if they differ from what is shown.
 fn renew_advice(file: &File) -> Option<()> {
-    let advice = (!file.document.is_small()).then(|| file.document.advice())?;
+    let document = &file.document;
+    let mut advice = if document.is_small() { Vec::new() } else { document.warnings() };
+    advice.extend(document.hints());
     let mut shown = lock(&file.advice);
     (*shown != advice).then(|| *shown = advice)
 }
 
-/// All errors, and the advice that needs no waiting for. A bug in the advice does not hide the errors.
+/// All errors, and the advice that needs no waiting for. A bug in the warnings does not hide the errors.
 fn at_hand(file: &File, peer: &Peer) -> Vec<lsp::Diagnostic> {
     let document = &file.document;
-    let advice = if document.is_small() {
-        ide::catch(|| document.advice()).unwrap_or_default()
-    } else {
-        lock(&file.advice).clone()
-    };
-    document.errors().into_iter().chain(advice).map(|diagnostic| convert(file, peer, diagnostic)).collect()
+    let warnings = document.is_small().then(|| ide::catch(|| document.warnings()).ok()).flatten().unwrap_or_default();
+    let mut advice = lock(&file.advice).clone();
+    advice.retain(|advice| !warnings.contains(advice));
+    let all = document.errors().into_iter().chain(warnings).chain(advice);
+    all.map(|diagnostic| convert(file, peer, diagnostic)).collect()
 }

@@ -33,6 +33,8 @@ pub(crate) struct Open {
     revision: AtomicU64,
 }
 
+struct CancelOnDrop(Cancellation);
+
 impl State {
     pub fn new(client: Client) -> State {
         State {
@@ -92,12 +94,15 @@ impl State {
     ) -> Result<Option<T>> {
         let Some(open) = self.file(uri) else { return Ok(None) };
         let (revision, state) = (open.revision(), self.clone());
+        // `$/cancelRequest` drops this future.
+        let unwanted = CancelOnDrop(Cancellation::default());
+        let flag = unwanted.0.clone();
         let work = tokio::task::spawn_blocking(move || {
             let file = open.read();
             if open.revision() != revision {
                 return Err(Interrupted::Cancelled);
             }
-            ide::catch(|| query(&file, state.peer()))
+            flag.catch(|| query(&file, state.peer()))
         });
         work.await.map_err(|_| Error::internal_error())?.map_err(|interrupted| self.interrupted(interrupted))
     }
@@ -138,6 +143,12 @@ impl Open {
     fn outdate(&self) {
         self.revision.fetch_add(1, Ordering::Relaxed);
         self.cancellation.set(true);
+    }
+}
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.set(true);
     }
 }
 

@@ -1,14 +1,16 @@
 //! Evaluates values on demand, through any chain of ops that fold.
 
-use ir::{Attr, Key, Op, OpId, Value, ValueId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use cranelift_entity::EntitySet;
+use ir::{Attr, ItemId, Key, Op, OpId, Value, ValueId};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::{Effort, Folded, Warning, fold, hooks::Rules};
 
 /// Remembers what it has evaluated, so it must be dropped when the IR changes.
 pub struct Constants {
     effort: Effort,
-    visited: FxHashSet<Key<OpId>>,
+    visited: FxHashMap<ItemId, EntitySet<OpId>>,
     values: FxHashMap<Key<ValueId>, Attr>,
     warnings: FxHashMap<Key<OpId>, Warning>,
 }
@@ -17,16 +19,10 @@ impl Constants {
     pub fn new(effort: Effort) -> Constants {
         Constants {
             effort,
-            visited: FxHashSet::default(),
+            visited: FxHashMap::default(),
             values: FxHashMap::default(),
             warnings: FxHashMap::default(),
         }
-    }
-
-    /// Never folds `ops`, which may be invalid.
-    pub fn skipping(mut self, ops: impl IntoIterator<Item = Key<OpId>>) -> Constants {
-        self.visited.extend(ops);
-        self
     }
 
     /// The constant that a value always has.
@@ -57,15 +53,21 @@ impl Constants {
 
     /// Folds `root` after the ops that it depends on. An op that is met again within a cycle counts as unknown.
     fn evaluate(&mut self, root: Op<'_>) {
-        let mut pending = vec![(root, false)];
-        while let Some((op, is_ready)) = pending.pop() {
+        // An operand is always in the item of its user.
+        let mut visited = std::mem::take(self.visited.entry(root.key().item).or_default());
+        let mut pending: SmallVec<[_; 8]> = smallvec![(root.id(), false)];
+        while let Some((id, is_ready)) = pending.pop() {
+            let op = root.with(id);
             if is_ready {
+                op.module().cancellation.check();
                 self.record(op);
-            } else if Rules::of(op).is_some_and(|rules| !rules.folds.is_empty()) && self.visited.insert(op.key()) {
-                pending.push((op, true));
-                pending.extend(op.operands().filter_map(Value::defining_op).map(|source| (source, false)));
+            } else if visited.insert(id) && Rules::of(op).is_some_and(|rules| !rules.folds.is_empty()) {
+                pending.push((id, true));
+                let sources = op.operands().filter_map(Value::defining_op).map(Op::id);
+                pending.extend(sources.filter(|&source| !visited.contains(source)).map(|source| (source, false)));
             }
         }
+        self.visited.insert(root.key().item, visited);
     }
 
     fn record(&mut self, op: Op<'_>) {

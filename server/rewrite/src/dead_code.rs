@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cranelift_entity::EntitySet;
 use ir::{Block, BlockId, DominatorTree, Op, OpId, Region, RegionId, Value, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -47,8 +48,8 @@ fn unreachable_blocks(root: Region<'_>) -> Vec<BlockId> {
 #[derive(Default)]
 struct Liveness<'a> {
     regions: Vec<Region<'a>>,
-    ops: FxHashSet<OpId>,
-    arguments: FxHashSet<ValueId>,
+    ops: EntitySet<OpId>,
+    arguments: EntitySet<ValueId>,
     /// The branch operands that are needed only if a block's argument is.
     incoming: FxHashMap<ValueId, Vec<(Op<'a>, usize)>>,
     pending_ops: Vec<Op<'a>>,
@@ -96,16 +97,20 @@ impl<'a> Liveness<'a> {
         if !self.ops.insert(op.id()) {
             return;
         }
-        let mut is_needed = vec![true; op.operands().len()];
-        (0..op.successors().len()).for_each(|index| is_needed[forwarded(op, index)].fill(false));
-        self.pending_values.extend(op.operands().zip(is_needed).filter_map(|(value, needed)| needed.then_some(value)));
+        if op.successors().len() == 0 {
+            op.operands().for_each(|value| self.keep_value(value));
+        } else {
+            let mut is_needed = vec![true; op.operands().len()];
+            (0..op.successors().len()).for_each(|index| is_needed[forwarded(op, index)].fill(false));
+            op.operands().zip(is_needed).filter(|(_, needed)| *needed).for_each(|(value, _)| self.keep_value(value));
+        }
         own_regions(op).for_each(|region| self.enter(region));
     }
 
     fn keep_value(&mut self, value: Value<'a>) {
         let value = value.resolved();
         if let Some(op) = value.defining_op() {
-            self.pending_ops.push(op);
+            self.pending_ops.extend(Some(op).filter(|op| !self.ops.contains(op.id())));
         } else if self.arguments.insert(value.id()) {
             let incoming = self.incoming.get(&value.id()).into_iter().flatten();
             self.pending_values.extend(incoming.map(|&(branch, position)| branch.operand(position)));
@@ -115,9 +120,9 @@ impl<'a> Liveness<'a> {
     fn dead(self) -> Dead {
         let mut dead = Dead::default();
         for region in &self.regions {
-            dead.ops.extend(region.ops().map(Op::id).filter(|op| !self.ops.contains(op)));
+            dead.ops.extend(region.ops().map(Op::id).filter(|&op| !self.ops.contains(op)));
             for block in region.blocks().skip(1) {
-                for argument in block.arguments().filter(|argument| !self.arguments.contains(&argument.id())) {
+                for argument in block.arguments().filter(|argument| !self.arguments.contains(argument.id())) {
                     dead.arguments.push((block.id(), argument.index()));
                     for (branch, position) in self.incoming.get(&argument.id()).into_iter().flatten() {
                         dead.operands.entry(branch.id()).or_default().insert(*position);

@@ -132,7 +132,7 @@ impl From<Attr> for Folded<'_> {
 
 /// Whether folds and patterns may rely on all that the verifier checks of an op.
 pub fn is_valid(op: Op<'_>) -> bool {
-    ods::is_well_formed(op) && !is_masked(op) && verify::meets_definition(op)
+    op.is_valid() && op.def().is_some_and(|def| def.familiar) && !is_masked(op)
 }
 
 /// An op that is the whole body of a masking op means something else there, and nothing else may take its place.

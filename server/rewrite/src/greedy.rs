@@ -36,7 +36,6 @@ impl Greedy {
     /// As [`Greedy::run`], with `find` in the place of the registered folds and patterns.
     pub fn run_with(self, rewriter: &mut Rewriter<'_>, root: RegionId, find: impl Fn(Op<'_>) -> Option<Rewrite>) {
         for _ in 0..MAX_SWEEPS {
-            let before = rewriter.events().len();
             if self.simplifies_regions {
                 remove_dead_code(rewriter, root);
             }
@@ -46,6 +45,7 @@ impl Greedy {
             let is_inside = |op: Op<'_>| {
                 root == op.ir().root() || op.parent_region().is_some_and(|region| op.with(root).contains(region))
             };
+            let before = rewriter.events().len();
             sweep(rewriter, ops_in(rewriter, root), is_inside, &find);
             if rewriter.events().len() == before {
                 return;
@@ -90,6 +90,7 @@ fn sweep(
     ops.into_iter().rev().for_each(|op| worklist.push(op));
     while let Some(id) = worklist.pop().filter(|_| budget > 0) {
         let (op, seen) = (rewriter.get(id), rewriter.events().len());
+        op.module().cancellation.check();
         if op.is_erased() {
             continue;
         } else if is_trivially_dead(op) {
@@ -136,9 +137,10 @@ impl Worklist {
 /// Moves constants to the start of the nearest region that may not use outer values, and merges equal ones.
 pub(crate) fn hoist_constants(rewriter: &mut Rewriter<'_>, root: RegionId) {
     let mut known: FxHashMap<(BlockId, OpName, Attrs, Type), OpId> = FxHashMap::default();
-    for id in ops_in(rewriter, root) {
+    let constants = rewriter.get(root).walk().within_item().filter(|op| op.has(Traits::CONSTANT_LIKE));
+    for id in constants.map(Op::id).collect::<Vec<_>>() {
         let op = rewriter.get(id);
-        if !op.has(Traits::CONSTANT_LIKE) || !op.is_whole() || !op.operands().is_empty() || op.results().len() != 1 {
+        if !op.is_whole() || !op.operands().is_empty() || op.results().len() != 1 {
             continue;
         }
         let is_limit = |region: &ir::Region<'_>| {

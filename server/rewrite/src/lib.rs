@@ -24,6 +24,6 @@ pub use greedy::{Greedy, apply_everywhere};
 pub use hooks::{Hooks, has_rules};
 pub use passes::{refactorings, remove_unused_symbols};
 pub use pattern::{Kind, Outcome, Rewrite, next_rewrite, rewrites};
-pub use pipeline::{Options, Pass, Pipeline, Run, rewrite_regions};
+pub use pipeline::{Finished, Options, Pass, Pipeline, Run, rewrite_regions};
 pub use plan::{OpBuilder, Plan, Planned, Substitution, Val};
 pub use rewriter::{Event, Rewriter};

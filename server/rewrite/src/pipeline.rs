@@ -38,6 +38,15 @@ pub struct Pipeline {
     stages: Vec<Stage>,
 }
 
+/// A pass that has run.
+pub struct Finished {
+    pub pass: &'static str,
+    /// The changes to each item, if they are known.
+    pub changes: Option<Vec<(ItemId, Vec<Event>)>>,
+}
+
+type Check<'a> = dyn FnMut(&Module, &Finished) -> Result<(), String> + 'a;
+
 enum Stage {
     Pass(&'static Pass, Options),
     Nested(Pipeline),
@@ -99,12 +108,8 @@ impl Pipeline {
         self.stages.is_empty()
     }
 
-    /// Runs on the top op of a valid module. `check` follows each pass and gets its name; its error ends the run.
-    pub fn run(
-        &self,
-        module: &mut Module,
-        check: &mut dyn FnMut(&Module, &str) -> Result<(), String>,
-    ) -> Result<(), String> {
+    /// Runs on the top op of a valid module. `check` follows each pass, and its error ends the run.
+    pub fn run(&self, module: &mut Module, check: &mut Check<'_>) -> Result<(), String> {
         let top = module.top();
         if let Some(anchor) = self.anchor.as_ref().filter(|_| !self.runs_on(top)) {
             return Err(format!("can't run '{anchor}' pass manager on '{}' op", top.name()));
@@ -113,12 +118,7 @@ impl Pipeline {
         self.run_on(module, &[top], check)
     }
 
-    fn run_on(
-        &self,
-        module: &mut Module,
-        anchors: &[Key<OpId>],
-        check: &mut dyn FnMut(&Module, &str) -> Result<(), String>,
-    ) -> Result<(), String> {
+    fn run_on(&self, module: &mut Module, anchors: &[Key<OpId>], check: &mut Check<'_>) -> Result<(), String> {
         for stage in &self.stages {
             match stage {
                 Stage::Nested(nested) => {
@@ -128,13 +128,16 @@ impl Pipeline {
                     nested.run_on(module, &inner, check)?;
                 }
                 Stage::Pass(pass, options) => {
-                    match pass.run {
+                    let changes = match pass.run {
                         Run::Regions(run) => {
-                            _ = rewrite_regions(module, anchors, |rewriter, root| run(rewriter, root, options))
+                            Some(rewrite_regions(module, anchors, |rewriter, root| run(rewriter, root, options)))
                         }
-                        Run::Op(run) => anchors.iter().for_each(|&anchor| run(module, anchor, options)),
-                    }
-                    check(module, pass.name)?;
+                        Run::Op(run) => {
+                            anchors.iter().for_each(|&anchor| run(module, anchor, options));
+                            None
+                        }
+                    };
+                    check(module, &Finished { pass: pass.name, changes })?;
                 }
             }
         }
@@ -192,6 +195,7 @@ pub fn rewrite_regions(
     for group in [bodies, outline] {
         let mut taken: Vec<_> = group.into_iter().map(|(item, roots)| (module.take(item), roots)).collect();
         changes.par_extend(taken.par_iter_mut().map(|(ir, roots)| {
+            module.cancellation.check();
             let mut rewriter = Rewriter::new(module, ir);
             roots.iter().for_each(|&root| rewrite(&mut rewriter, root));
             (rewriter.ir().item(), rewriter.into_events())

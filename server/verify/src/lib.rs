@@ -53,11 +53,6 @@ impl Verifier {
     }
 }
 
-/// Whether an op passes the checks of its definition, wherever its operands come from.
-pub fn meets_definition(op: Op<'_>) -> bool {
-    op.def().is_some_and(|def| defined(op, def).is_ok())
-}
-
 fn defined(op: Op<'_>, def: &'static OpDef) -> Checked {
     let plan = def.verify_slot.get_or_init(|| Plan::new(def));
     declared::counts(op, def)?;

@@ -127,6 +127,12 @@ func.func @last(%row: tensor<4xf32>) -> f32 {
 // RUN: mlir-opt %s | FileCheck %s
 // CHECK: return %[[SUM]]
 // -----
+// unmet-expectation
+
+// expected-error @+1 {{requires the same type}}
+
+func.func private @f()
+// -----
 // simplifiable
 
 func.func @same(%x: i32) -> i32 {

@@ -1,16 +1,9 @@
 //! Builtin attributes and attribute dictionaries.
 
-use std::cell::RefCell;
-
 use ir::{Attr, AttrKind, Attrs, Code, DYNAMIC, Failure, FloatKind, Name, Type};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Delimiter, Parse, Parser};
-
-thread_local! {
-    /// Spares the lock that interning takes.
-    static NAMES: RefCell<FxHashMap<&'static str, Name>> = RefCell::default();
-}
 
 impl Parser<'_> {
     /// Reads an attribute.
@@ -79,7 +72,7 @@ impl Parser<'_> {
             if name.is_empty() {
                 return Err(Failure::syntax(parser.span_from(start), "expected valid attribute name"));
             }
-            let name = intern(&name);
+            let name = Name::new(&name);
             let is_among_first = entries.iter().take(16).any(|(known, _)| *known == name);
             if is_among_first || (entries.len() >= 16 && !many_names.insert(name)) {
                 let message = format_args!("duplicate key '{name}' in dictionary attribute");
@@ -223,14 +216,4 @@ impl Parser<'_> {
         }
         Ok(Attr::new(AttrKind::Distinct(id, referenced)))
     }
-}
-
-fn intern(text: &str) -> Name {
-    NAMES.with_borrow_mut(|names| {
-        names.get(text).copied().unwrap_or_else(|| {
-            let name = Name::new(text);
-            names.insert(name.as_str(), name);
-            name
-        })
-    })
 }

@@ -1,12 +1,16 @@
 //! What a text is read against: definitions, options and aliases.
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
-use ir::{Attr, Code, Failure, Remedy};
+use ir::{Attr, Cancellation, Code, Failure, Remedy};
 use ods::Registry;
 use rustc_hash::FxHashMap;
 
-use super::{Parse, Parser, too_deep};
+use super::{Directives, Parse, Parser, too_deep};
+use crate::print::ExistingAliases;
 
 /// The definitions and options with which a unit is read, and its aliases.
 #[derive(Clone)]
@@ -16,13 +20,17 @@ pub struct Environment {
     pub allow_unregistered: bool,
     /// By name, with the `#` or `!`.
     pub aliases: FxHashMap<Box<str>, Alias>,
+    pub directives: Directives,
+    pub cancellation: Cancellation,
+    /// Worked out when something is first printed with the aliases.
+    pub(crate) aliases_by_value: OnceLock<Arc<ExistingAliases>>,
 }
 
 /// The definition of `#name` or `!name`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Alias {
-    /// Where the definition starts in its unit.
-    pub offset: usize,
+    /// The index of its definition among the directives.
+    pub directive: usize,
     /// A type alias holds a type attribute. `None` if the definition is broken.
     pub value: Option<Attr>,
 }
@@ -30,12 +38,18 @@ pub struct Alias {
 impl Environment {
     /// An environment without aliases.
     pub fn new(registry: &'static Registry, allow_unregistered: bool) -> Self {
-        Self { registry, allow_unregistered, aliases: FxHashMap::default() }
+        let (aliases, directives, cancellation, aliases_by_value) = Default::default();
+        Self { registry, allow_unregistered, aliases, directives, cancellation, aliases_by_value }
+    }
+
+    /// Where an alias's definition starts in its unit.
+    pub fn offset_of(&self, alias: &Alias) -> usize {
+        self.directives.get(alias.directive).map_or(0, |span| span.start)
     }
 
     /// The same definitions and options, for another text.
     pub fn without_aliases(&self) -> Self {
-        Self::new(self.registry, self.allow_unregistered)
+        Self { cancellation: self.cancellation.clone(), ..Self::new(self.registry, self.allow_unregistered) }
     }
 
     /// Whether a name may be missing from a known dialect because another project adds to that dialect.
@@ -71,7 +85,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn visible_alias(&self, name: &str) -> Option<&Alias> {
-        self.environment.aliases.get(name).filter(|alias| alias.offset < self.base + self.position)
+        self.environment.aliases.get(name).filter(|alias| self.environment.offset_of(alias) < self.base + self.position)
     }
 
     /// Consumes the use of an alias at `span`, and returns what it stands for.

@@ -3,6 +3,7 @@
 mod affine;
 mod attrs;
 mod dialect;
+mod directives;
 mod elements;
 mod environment;
 mod error;
@@ -13,6 +14,7 @@ mod metadata;
 mod token;
 mod types;
 
+pub use directives::Directives;
 pub use environment::{Alias, Environment};
 use ir::{Attr, Code, Failure, OpName};
 pub use list::{Delimiter, TypeList};

@@ -2,7 +2,7 @@
 //!
 //! Both depend on the whole output, so the printer writes placeholders and fills them in at the end.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use ir::{Attr, AttrKind, Type};
 use itertools::Itertools;
@@ -18,15 +18,19 @@ pub(super) const MARK: char = '\0';
 pub struct HeldAliases(Vec<Use>);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Key {
+pub(crate) enum Key {
     Type(Type),
     Attr(Attr),
 }
 
+/// The first alias that a unit defines for each value, with the index of its directive.
+pub(crate) type ExistingAliases = FxHashMap<Key, (Box<str>, usize)>;
+
 #[derive(Default)]
 pub(super) struct Aliases {
     generates: bool,
-    existing: FxHashMap<Key, Box<str>>,
+    /// With the number of directives whose aliases may be used.
+    existing: Option<(Arc<ExistingAliases>, usize)>,
     indices: FxHashMap<Key, usize>,
     definitions: Vec<Definition>,
     /// The uses in what is being printed, in the order in which MLIR meets them.
@@ -83,9 +87,11 @@ impl Printer {
             return;
         }
         if !self.aliases.generates {
-            let existing = &self.aliases.existing;
-            return match (!existing.is_empty()).then(|| existing.get(&key())).flatten() {
-                Some(name) => self.out.push_str(name),
+            let existing = self.aliases.existing.as_ref();
+            return match existing
+                .and_then(|(all, visible)| all.get(&key()).filter(|(_, directive)| directive < visible))
+            {
+                Some((name, _)) => self.out.push_str(name),
                 None => in_place(self),
             };
         }
@@ -134,18 +140,9 @@ impl Aliases {
     }
 
     pub fn reusing(environment: &Environment, offset: usize) -> Self {
-        let mut existing = FxHashMap::default();
-        let visible = environment.aliases.iter().filter(|(_, alias)| alias.offset < offset);
-        for (name, alias) in visible.sorted_by_key(|(_, alias)| alias.offset) {
-            let Some(value) = &alias.value else { continue };
-            let key = match value.kind() {
-                // The alias of a scalar says something that holds for its own uses only.
-                AttrKind::Integer(..) | AttrKind::Float(..) | AttrKind::String(..) | AttrKind::Unit => continue,
-                AttrKind::Type(ty) if name.starts_with('!') => Key::Type(*ty),
-                _ => Key::Attr(value.clone()),
-            };
-            existing.entry(key).or_insert_with(|| name.clone());
-        }
+        let visible = environment.directives.count_before(offset);
+        let all = || environment.aliases_by_value.get_or_init(|| Arc::new(existing_aliases(environment))).clone();
+        let existing = (visible > 0).then(|| (all(), visible));
         Self { existing, keeps_distinct_ids: true, ..Self::default() }
     }
 
@@ -235,6 +232,23 @@ impl Filler<'_> {
         }
         filled
     }
+}
+
+fn existing_aliases(environment: &Environment) -> ExistingAliases {
+    let mut existing = ExistingAliases::default();
+    for (name, alias) in &environment.aliases {
+        let Some(value) = &alias.value else { continue };
+        let key = match value.kind() {
+            // The alias of a scalar says something that holds for its own uses only.
+            AttrKind::Integer(..) | AttrKind::Float(..) | AttrKind::String(..) | AttrKind::Unit => continue,
+            AttrKind::Type(ty) if name.starts_with('!') => Key::Type(*ty),
+            _ => Key::Attr(value.clone()),
+        };
+        if existing.get(&key).is_none_or(|&(_, first)| alias.directive < first) {
+            existing.insert(key, (name.clone(), alias.directive));
+        }
+    }
+    existing
 }
 
 fn suggested_name(key: &Key) -> Option<Cow<'static, str>> {

@@ -8,6 +8,7 @@ mod types;
 
 use std::fmt::{self, Display, Write};
 
+pub(crate) use alias::ExistingAliases;
 pub use alias::HeldAliases;
 use alias::{Aliases, Key};
 use ir::{Attr, Element, Type};

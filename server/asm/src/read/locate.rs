@@ -38,8 +38,8 @@ impl Program {
     }
 
     /// The alias definitions and the metadata between the outermost ops.
-    pub fn directives(&self) -> &[Range<usize>] {
-        &self.directives
+    pub fn directives(&self) -> &crate::Directives {
+        &self.environment.directives
     }
 
     /// Where an op's name starts, at the quote in generic form.

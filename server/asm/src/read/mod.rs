@@ -16,10 +16,10 @@ mod splice;
 mod state;
 mod update;
 
-use std::{collections::BTreeSet, ops::Range};
+use std::collections::BTreeSet;
 
 use cranelift_entity::SecondaryMap;
-use ir::{Ir, ItemId, Module};
+use ir::{Ir, ItemId, Key, Module, OpId};
 
 use self::source::{Offset, Source};
 pub use self::{
@@ -42,8 +42,6 @@ pub struct Program {
     module: Module,
     environment: Environment,
     sources: Sources,
-    /// The alias definitions and the metadata between the outermost ops.
-    directives: Vec<Range<usize>>,
     /// How many more braces open than close.
     open_braces: isize,
 }
@@ -60,6 +58,11 @@ struct Sources {
 impl Program {
     pub fn module(&self) -> &Module {
         &self.module
+    }
+
+    /// Records the verifier's verdict on an op.
+    pub fn set_rejected(&mut self, op: Key<OpId>, is_rejected: bool) {
+        self.module.set_rejected(op, is_rejected);
     }
 
     /// The IR alone, for rewriting.

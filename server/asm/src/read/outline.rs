@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ir::{BlockId, Code, Failure, InsertionPoint, ItemId, Module, OpName, Resource};
+use ir::{Attr, BlockId, Code, Failure, InsertionPoint, ItemId, Module, OpName, Resource};
 use rayon::prelude::*;
 
 use super::{
@@ -22,7 +22,8 @@ const PARALLEL_BYTES: usize = 64 << 10;
 
 /// What may stand between the outermost ops.
 enum Directive {
-    Alias(Box<str>, Alias),
+    /// A broken definition has no value.
+    Alias(Box<str>, Option<Attr>),
     Metadata(Vec<Resource>),
     Nothing,
 }
@@ -34,10 +35,9 @@ impl Program {
         let text = if is_too_long { "" } else { text };
         let name = environment.registry.op("builtin.module").unwrap_or_else(|| OpName::unregistered("builtin.module"));
         let mut program = Program {
-            module: Module::new(name),
+            module: Module::new(name, environment.cancellation.clone()),
             environment,
             sources: Sources::default(),
-            directives: Vec::new(),
             open_braces: open_braces(text),
         };
         let (empty, top_level) = (program.module.take(ItemId::OUTLINE), program.module.top_level());
@@ -62,6 +62,7 @@ impl Program {
         }
         let regions = &outline.source.regions;
         let read = |(DeferredBody { region, header }, &item)| {
+            self.environment.cancellation.check();
             let (start, end) = (regions[region].start as usize, regions[region].end as usize);
             let own = Window { text: &window.text[..end - window.base], item_base: start, ..window };
             read_body(&self.environment, own, start - window.base, (item, region), header)
@@ -78,8 +79,7 @@ impl Program {
     }
 
     fn outline(&mut self, reading: &mut Reading, text: &str, top_level: BlockId) {
-        self.environment.aliases.clear();
-        self.directives.clear();
+        self.environment = self.environment.without_aliases();
         self.module.resources.clear();
         reading.pending.trust_braces = self.open_braces == 0;
         let (mut at, mut seen) = (text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len(), 0);
@@ -89,12 +89,14 @@ impl Program {
             parser.scanned = seen;
             let Some((span, directive)) = parser.ops_and_directive(top_level) else { return };
             (at, seen) = (span.end, parser.seen());
+            let index = self.environment.directives.push(span);
             match directive {
-                Directive::Alias(name, alias) => _ = self.environment.aliases.entry(name).or_insert(alias),
+                Directive::Alias(name, value) => {
+                    _ = self.environment.aliases.entry(name).or_insert(Alias { directive: index, value })
+                }
                 Directive::Metadata(resources) => self.module.resources.extend(resources),
                 Directive::Nothing => {}
             }
-            self.directives.push(span);
         }
     }
 }
@@ -121,7 +123,7 @@ impl OpParser<'_> {
 
     fn directive(&mut self, start: usize) -> Directive {
         let (sigil, name) = (self.peek(), self.token());
-        let alias = |value| Directive::Alias(name.into(), Alias { offset: start, value });
+        let alias = |value| Directive::Alias(name.into(), value);
         let read = match sigil {
             b'{' => self.file_metadata().map(Directive::Metadata),
             b'^' => Err(self.stray()),

@@ -81,9 +81,9 @@ impl Program {
         let site = self.site(item, &old, span.len() as Offset - damage.delta as Offset)?;
         let start = span.start + source.ops[site.first].start as usize;
         if item == ItemId::OUTLINE {
-            let next = self.directives.partition_point(|directive| directive.end <= start);
-            self.directives.get(next).is_none_or(|directive| directive.start > damage.old.end).then_some(())?;
-            self.shift_directives(damage);
+            let directives = &mut self.environment.directives;
+            directives.first_after(start).is_none_or(|directive| directive.start > damage.old.end).then_some(())?;
+            directives.shift(damage.old.end, damage.delta);
         }
 
         let (ir, mut source) = (self.module.take(item), self.sources.take(item));

@@ -145,19 +145,7 @@ impl Program {
 
     pub(super) fn shift_outline(&mut self, damage: &Damage) {
         self.sources.by_item[0].shift(damage.old.end as Offset, damage.delta as Offset);
-        self.shift_directives(damage);
-    }
-
-    pub(super) fn shift_directives(&mut self, damage: &Damage) {
-        let first = self.directives.partition_point(|span| span.start < damage.old.end);
-        let shift = |offset: usize| offset.wrapping_add_signed(damage.delta);
-        for span in &mut self.directives[first..] {
-            *span = shift(span.start)..shift(span.end);
-        }
-        if first < self.directives.len() {
-            let later = self.environment.aliases.values_mut().filter(|alias| alias.offset >= damage.old.end);
-            later.for_each(|alias| alias.offset = shift(alias.offset));
-        }
+        self.environment.directives.shift(damage.old.end, damage.delta);
     }
 }
 

@@ -12,7 +12,7 @@ const MAX_CHECKED_BYTES: usize = 256 << 10;
 pub(super) fn offer<'a>(cursor: &Cursor<'a>, actions: &mut Vec<Action<'a>>) {
     let unit = cursor.unit;
     let Some((op, name)) = cursor.op.and_then(|op| Some((op, unit.op_name_span(op)?))) else { return };
-    if !unit.is_valid(op) || unit.line_span(name.start) != unit.line_span(cursor.span.start) {
+    if !op.is_valid() || unit.line_span(name.start) != unit.line_span(cursor.span.start) {
         return;
     }
     let (title, form) = match unit.text.get_byte(name.start) {
@@ -22,7 +22,7 @@ pub(super) fn offer<'a>(cursor: &Cursor<'a>, actions: &mut Vec<Action<'a>>) {
     };
     // A custom printer relies on the ops inside too.
     let edits = move || {
-        op.walk().all(|inner| unit.is_valid(inner)).then_some(())?;
+        op.walk().all(ir::Op::is_valid).then_some(())?;
         Draft::new(unit, op.key().item).respell(op.id(), form).edits().filter(|edits| reads_back(unit, edits))
     };
     actions.push(Action::new(ActionKind::Refactor, title, edits));

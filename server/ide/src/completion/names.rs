@@ -118,10 +118,13 @@ pub(super) fn symbols(site: &Site<'_>) -> Vec<Completion> {
 
 /// The aliases that start with `sigil` and are defined by now, in their order.
 pub(super) fn aliases(site: &Site<'_>, sigil: char, kind: CompletionKind) -> Vec<Completion> {
-    let aliases = site.unit.program.environment().aliases.iter();
-    let visible = aliases.filter(|(name, alias)| name.starts_with(sigil) && alias.offset < site.start);
+    let environment = site.unit.program.environment();
+    let visible = environment
+        .aliases
+        .iter()
+        .filter(|(name, alias)| name.starts_with(sigil) && environment.offset_of(alias) < site.start);
     let values = visible
-        .sorted_by_key(|(_, alias)| alias.offset)
+        .sorted_by_key(|(_, alias)| alias.directive)
         .filter_map(|(name, alias)| Some((name, alias.value.as_ref()?)));
     let values = values.filter(|(_, value)| value.as_location().is_none()).take(super::MAX_ITEMS);
     values.map(|(name, value)| Completion::new(kind, &**name, shorten(value.to_string()))).collect()

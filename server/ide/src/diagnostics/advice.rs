@@ -1,9 +1,10 @@
 //! Warnings about certain trouble, and hints that mark what can be simplified.
 
 use ir::{Op, ValueId};
+use itertools::Itertools;
 use rewrite::{Constants, Effort, Kind};
 
-use super::{Diagnostic, Severity, cut};
+use super::{Diagnostic, Severity, cut, expectations::stray_announcements};
 use crate::{Document, Unit, dialects::missing_definitions};
 
 /// The code of the hint on an op that folds or simplifies.
@@ -13,32 +14,36 @@ pub const UNUSED: &str = "unused";
 /// The code of the notice on the first op of a dialect that has no definitions.
 pub const NO_DEFINITIONS: &str = "no-definitions";
 
-/// With no more ops than this, advice is ready as soon as errors are.
+/// With no more ops than this, warnings are ready as soon as errors are.
 const SMALL_DOCUMENT_OPS: usize = 1000;
 /// Hints are looked for among this many ops on each side of the last edit, and cut to the nearest.
 const HINTED_OPS: usize = 2000;
 const MAX_HINTS: usize = 300;
 
 impl Document {
-    /// Whether [`Document::advice`] is quick enough to wait for.
+    /// Whether [`Document::warnings`] is quick enough to wait for.
     pub fn is_small(&self) -> bool {
         let mut ops =
             self.units().flat_map(|unit| unit.module().items().map(move |item| unit.module().item(item).live_ops()));
         ops.try_fold(0, |sum, ops| Some(sum + ops).filter(|&sum| sum <= SMALL_DOCUMENT_OPS)).is_some()
     }
 
-    /// All warnings, and the hints near the last edit.
-    pub fn advice(&self) -> Vec<Diagnostic> {
-        let mut advice = cut(self.units().flat_map(Unit::warnings).chain(self.filecheck_warnings()).collect());
+    /// All warnings.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        cut(self.levels().apply(self.units().flat_map(Unit::warnings).chain(self.filecheck_warnings()).collect()))
+    }
+
+    /// The hints near the last edit, and a notice for each dialect without definitions.
+    pub fn hints(&self) -> Vec<Diagnostic> {
         let mut hints = Vec::new();
         for (unit, ops) in self.ops_near_focus() {
-            let mut constants = unit.constants(Effort::Bulk);
+            let mut constants = Constants::new(Effort::Bulk);
             hints.extend(ops.into_iter().filter_map(|op| hint(unit, op, &mut constants)));
         }
         hints.sort_by_key(|hint| hint.range.start.abs_diff(self.focus()));
         hints.truncate(MAX_HINTS);
-        advice.extend(hints.into_iter().chain(missing_definitions(self.units())));
-        self.levels().apply(advice)
+        hints.extend(missing_definitions(self.units()));
+        self.levels().apply(hints)
     }
 
     fn ops_near_focus(&self) -> Vec<(Unit<'_>, Vec<Op<'_>>)> {
@@ -55,34 +60,20 @@ impl Document {
 }
 
 impl Unit<'_> {
-    /// The ops that misbehave whenever they run, in source order.
+    /// The ops that misbehave whenever they run and the stray `expected-error` comments, in source order.
     pub fn warnings(self) -> Vec<Diagnostic> {
-        let mut constants = self.constants(Effort::Bulk);
-        let warnings = self.module().root().walk().filter_map(|op| {
-            self.check_cancelled();
-            let warning = constants.warning(op)?;
+        let warnings = self.troubled_ops().into_iter().filter_map(|(op, warning)| {
             let range = self.place(self.op_name_span(op)?);
             Some(Diagnostic::new(Severity::Warning, warning.trouble.name(), range, warning.message.clone()))
         });
-        warnings.collect()
+        warnings.chain(stray_announcements(self)).sorted_by_key(|warning| warning.range.start).collect()
     }
 
     /// The hints on all ops, for a user who has made some of them warnings or errors.
     pub fn hints(self) -> Vec<Diagnostic> {
-        let mut constants = self.constants(Effort::Bulk);
+        let mut constants = Constants::new(Effort::Bulk);
         let hints = self.module().root().walk().filter_map(|op| hint(self, op, &mut constants));
         hints.chain(missing_definitions([self].into_iter())).collect()
-    }
-
-    /// An evaluator that leaves the ops with errors alone.
-    pub(crate) fn constants(self, effort: Effort) -> Constants {
-        Constants::new(effort).skipping(self.analysis.verdicts.failures().map(|(op, _)| op))
-    }
-
-    /// Whether patterns may look at an op: it verifies, and so do the ops that define its operands.
-    pub(crate) fn is_rewritable(self, op: Op<'_>) -> bool {
-        let mut definers = op.operands().filter_map(|operand| operand.defining_op());
-        self.is_valid(op) && definers.all(|definer| self.analysis.verdicts.failure(definer.key()).is_none())
     }
 
     /// Whether an op has no effects, and nothing in the text uses its results.
@@ -96,9 +87,14 @@ impl Unit<'_> {
     }
 }
 
+/// Whether patterns may look at an op: it verifies, and so do the ops that define its operands.
+pub(crate) fn is_rewritable(op: Op<'_>) -> bool {
+    op.is_valid() && !op.operands().filter_map(|operand| operand.defining_op()).any(Op::is_rejected)
+}
+
 fn hint(unit: Unit<'_>, op: Op<'_>, constants: &mut Constants) -> Option<Diagnostic> {
     unit.check_cancelled();
-    if !unit.is_rewritable(op) || constants.warning(op).is_some() {
+    if !is_rewritable(op) || constants.warning(op).is_some() {
         return None;
     }
     let name = unit.op_name_span(op)?;

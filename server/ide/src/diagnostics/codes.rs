@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Diagnostic, NO_DEFINITIONS, SIMPLIFIABLE, Severity, UNUSED};
+use super::{Diagnostic, NO_DEFINITIONS, SIMPLIFIABLE, Severity, UNUSED, expectations::UNMET};
 
 /// A kind of diagnostic.
 pub struct DiagnosticCode {
@@ -23,6 +23,7 @@ const OTHERS: &[(&str, Severity, &str)] = &[
         "A FileCheck directive is misspelled or lacks its colon, so it checks nothing.",
     ),
     ("filecheck-variable", Severity::Warning, "A FileCheck variable is used before it is defined."),
+    (UNMET, Severity::Warning, "An `expected-error` comment points at a line that holds no code."),
     (SIMPLIFIABLE, Severity::Hint, "The op folds or simplifies. Its quick fix does that."),
     (UNUSED, Severity::Hint, "The op has no effect, and its results are not used."),
     (NO_DEFINITIONS, Severity::Hint, "The dialect has no definitions, so its ops are not checked."),

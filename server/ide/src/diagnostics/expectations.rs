@@ -8,6 +8,9 @@ use regex_lite::Regex;
 use super::{Diagnostic, Severity};
 use crate::Unit;
 
+/// The code of the report on an announced error that does not occur.
+pub(super) const UNMET: &str = "unmet-expectation";
+
 /// One announced diagnostic.
 pub struct Expectation {
     /// The directive in the document.
@@ -88,9 +91,29 @@ pub fn verify_expectations(unit: Unit<'_>, diagnostics: Vec<Diagnostic>) -> Vec<
     }
     complaints.extend(expected.into_iter().zip(met).filter(|(_, met)| !met).map(|(unmet, _)| {
         let message = format!("expected error \"{}\" was not produced", unmet.text);
-        Diagnostic::new(Severity::Error, "unmet-expectation", unmet.range, message)
+        Diagnostic::new(Severity::Error, UNMET, unmet.range, message)
     }));
     complaints
+}
+
+/// Warnings on the announced errors that nothing can produce, since their line holds no code.
+///
+/// Any other may come from a pass or a verifier that is not ours.
+pub(super) fn stray_announcements(unit: Unit<'_>) -> Vec<Diagnostic> {
+    let mut stray = expectations(unit);
+    stray.retain(|expectation| {
+        let holds_no_code = |line| {
+            let text = unit.text.get_line(line).map(Cow::from).unwrap_or_default();
+            text.trim_start().is_empty() || text.trim_start().starts_with("//")
+        };
+        expectation.kind == "error" && expectation.line.is_some_and(holds_no_code)
+    });
+    // A syntax error may be reported at the end of the text, and a written location may name any line.
+    if stray.is_empty() || unit.analysis.has_errors() || Cow::from(unit.text).contains("loc(") {
+        return Vec::new();
+    }
+    let message = "this announces an error on a line that holds no code";
+    stray.into_iter().map(|stray| Diagnostic::new(Severity::Warning, UNMET, stray.range, message.into())).collect()
 }
 
 /// Turns the errors on a line for which one is announced into hints.

@@ -8,6 +8,7 @@ mod versions;
 
 use std::ops::Range;
 
+pub(crate) use self::advice::is_rewritable;
 pub use self::advice::{NO_DEFINITIONS, SIMPLIFIABLE, UNUSED};
 pub use self::codes::{DiagnosticCode, Levels, codes};
 pub(crate) use self::errors::{Error, errors, find_tokens};

@@ -20,7 +20,7 @@ pub(super) fn remark_on_other_version(unit: Unit<'_>, errors: &mut [Error<'_>]) 
     if errors.iter().filter(|error| is_of_form(error.failure.code)).count() < MIN_ERRORS {
         return;
     }
-    let fails = |op: Op<'_>| op.status() == OpStatus::Broken || unit.analysis.verdicts.failure(op.key()).is_some();
+    let fails = |op: Op<'_>| op.status() == OpStatus::Broken || op.is_rejected();
     let mut tally: FxHashMap<OpName, (usize, usize)> = FxHashMap::default();
     let mut failed: Vec<(Range<usize>, OpName)> = Vec::new();
     for op in unit.module().root().walk().take(COUNTED_OPS).filter(|op| op.name().is_registered()) {

@@ -18,7 +18,7 @@ pub(super) fn hover(unit: Unit<'_>, offset: usize) -> Option<(Range<usize>, Stri
         let notice = format!("{} has no definition here, so it is not checked.", markdown::code(op.name().as_str()));
         return (op.status() != ir::OpStatus::Broken).then_some((span, notice));
     };
-    let computed = unit.is_valid(op).then(|| formula::describe(unit, op)).flatten().unwrap_or_default();
+    let computed = op.is_valid().then(|| formula::describe(unit, op)).flatten().unwrap_or_default();
     let docs = def.documentation();
     Some((
         span,

@@ -50,7 +50,9 @@ impl<'a> Target<'a> {
             Target::Block(block) => unit.program.block_span(block),
             Target::Symbol(op) => symbols::definition_span(unit, op),
             Target::Alias(name) => {
-                unit.program.environment().aliases.get(name).map(|alias| alias.offset..alias.offset + name.len())
+                let environment = unit.program.environment();
+                let start = environment.offset_of(environment.aliases.get(name)?);
+                Some(start..start + name.len())
             }
         }
     }

@@ -10,7 +10,7 @@ use ir::{Attr, Op, Sign, Traits, Type, Value};
 use rewrite::{Constants, Effort, Facts, IntRange, Precision};
 use rustc_hash::FxHashMap;
 
-use crate::{Unit, markdown};
+use crate::{Unit, diagnostics::is_rewritable, markdown};
 
 /// What is known of a value beyond its type.
 pub struct ValueHint {
@@ -75,7 +75,7 @@ pub fn value_hints(unit: Unit<'_>, span: Range<usize>) -> Vec<ValueHint> {
 
 impl<'a> Evaluator<'a> {
     fn new(unit: Unit<'a>, effort: Effort) -> Evaluator<'a> {
-        Evaluator { unit, constants: unit.constants(effort), facts: FxHashMap::default() }
+        Evaluator { unit, constants: Constants::new(effort), facts: FxHashMap::default() }
     }
 
     fn knowledge(&mut self, value: Value<'a>) -> Option<Knowledge> {
@@ -84,16 +84,14 @@ impl<'a> Evaluator<'a> {
         }
         let (unit, item) = (self.unit, value.key().item);
         if depends_on_control_flow(value) {
-            let facts = self.facts.entry(item).or_insert_with(|| {
-                let invalid = unit.analysis.verdicts.failures().map(|(op, _)| op).collect();
-                Facts::of_region(unit.module().item_root(item), Precision::Ranges, invalid)
-            });
+            let analyse = || Facts::of_region(unit.module().item_root(item), Precision::Ranges);
+            let facts = self.facts.entry(item).or_insert_with(analyse);
             let range = || facts.range(value).filter(|range| !range.is_full()).map(Knowledge::Range);
             if let Some(known) = facts.constant(value).map(Knowledge::Constant).or_else(range) {
                 return Some(known);
             }
         }
-        let op = value.defining_op().filter(|&op| unit.is_rewritable(op))?;
+        let op = value.defining_op().filter(|&op| is_rewritable(op))?;
         dialects::implied_type(op, value.ty()).filter(|&ty| ty != value.ty()).map(Knowledge::Type)
     }
 }

@@ -119,6 +119,7 @@ pub(crate) struct OpData {
     /// Increases along a block, with gaps.
     pub position: u32,
     pub status: OpStatus,
+    pub is_rejected: bool,
 }
 
 /// Consecutive ids.
@@ -340,6 +341,7 @@ impl Ir {
             next: None.into(),
             position: 0,
             status: OpStatus::Whole,
+            is_rejected: false,
         })
     }
 
@@ -381,6 +383,11 @@ impl Ir {
 
     pub fn set_status(&mut self, op: OpId, status: OpStatus) {
         self.ops[op].status = status;
+    }
+
+    /// Records the verifier's verdict. See [`crate::Op::is_valid`].
+    pub fn set_rejected(&mut self, op: OpId, is_rejected: bool) {
+        self.ops.get_mut(op).into_iter().for_each(|op| op.is_rejected = is_rejected);
     }
 
     /// Sets an attribute, or removes it.

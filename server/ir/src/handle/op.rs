@@ -34,6 +34,17 @@ impl<'a> Op<'a> {
         self.status() == OpStatus::Whole
     }
 
+    /// Whether the op is whole and the verifier has not rejected it. What a rewrite creates counts as valid.
+    #[inline]
+    pub fn is_valid(self) -> bool {
+        self.is_whole() && !self.is_rejected()
+    }
+
+    #[inline]
+    pub fn is_rejected(self) -> bool {
+        self.data().is_rejected
+    }
+
     pub fn is_erased(self) -> bool {
         self.status() == OpStatus::Erased
     }

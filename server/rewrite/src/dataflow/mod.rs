@@ -3,8 +3,8 @@
 mod range;
 mod solver;
 
-use ir::{Attr, Key, Name, Op, OpId, Region, Value, ValueId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir::{Attr, Key, Name, Op, Region, Value, ValueId};
+use rustc_hash::FxHashMap;
 
 pub use self::range::IntRange;
 use self::solver::Solver;
@@ -53,14 +53,14 @@ enum Fact {
 }
 
 impl Facts {
-    /// Analyses a region whose arguments may be anything. The results of `invalid` ops may be anything too.
-    pub fn of_region(region: Region<'_>, precision: Precision, invalid: FxHashSet<Key<OpId>>) -> Facts {
-        Solver::new(precision, invalid, None).solve([region])
+    /// Analyses a region whose arguments may be anything. The results of invalid ops may be anything too.
+    pub fn of_region(region: Region<'_>, precision: Precision) -> Facts {
+        Solver::new(precision, None).solve([region])
     }
 
     /// Analyses all inside an op, and follows the calls to the functions in it.
     pub fn of_program(root: Op<'_>, precision: Precision) -> Facts {
-        Solver::new(precision, FxHashSet::default(), Some(root)).solve(root.regions())
+        Solver::new(precision, Some(root)).solve(root.regions())
     }
 
     /// The constant that a value always has.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use ir::{Attr, Block, Key, Op, OpId, Region, Traits, Value, Values};
+use ir::{Attr, Block, Op, Region, Traits, Value, Values};
 use ods::{Edge, EdgeSource};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,7 +15,6 @@ const MAX_GROWTH: u8 = 8;
 pub(super) struct Solver<'a> {
     facts: Facts,
     precision: Precision,
-    invalid: FxHashSet<Key<OpId>>,
     live: FxHashSet<Block<'a>>,
     pending: VecDeque<Op<'a>>,
     queued: FxHashSet<Op<'a>>,
@@ -27,15 +26,16 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(precision: Precision, invalid: FxHashSet<Key<OpId>>, program: Option<Op<'a>>) -> Solver<'a> {
+    pub fn new(precision: Precision, program: Option<Op<'a>>) -> Solver<'a> {
         let closed = program.map(symbols::only_called).unwrap_or_default();
         let (facts, live, pending, queued, callers) = Default::default();
-        Solver { facts, precision, invalid, live, pending, queued, program, closed, callers }
+        Solver { facts, precision, live, pending, queued, program, closed, callers }
     }
 
     pub fn solve(mut self, regions: impl IntoIterator<Item = Region<'a>>) -> Facts {
         regions.into_iter().filter_map(Region::entry).for_each(|entry| self.enter_blindly(entry));
         while let Some(op) = self.pending.pop_front() {
+            op.module().cancellation.check();
             self.queued.remove(&op);
             self.visit(op);
         }
@@ -43,7 +43,7 @@ impl<'a> Solver<'a> {
     }
 
     fn visit(&mut self, op: Op<'a>) {
-        if !op.is_whole() || self.invalid.contains(&op.key()) {
+        if !op.is_valid() {
             return self.visit_blindly(op);
         }
         if op.operands().any(|operand| self.fact(operand).is_none()) {

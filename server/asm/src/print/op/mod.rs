@@ -258,6 +258,7 @@ impl<'p> OpPrinter<'p> {
     }
 
     fn located(&mut self, op: Op<'_>, print: fn(&mut Self, Op<'_>)) {
+        op.module().cancellation.check();
         let location = self.shown_location(op.location()).map(|location| self.prepare_op_location(&location));
         self.result_names(op);
         print(self, op);

@@ -1,7 +1,8 @@
-//! Stops queries that an edit has outdated, by unwinding them.
+//! Stops queries that are outdated or no longer wanted, by unwinding them.
 
 use std::{
     any::Any,
+    cell::RefCell,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::{
         Arc,
@@ -23,16 +24,40 @@ pub enum Interrupted {
 
 struct Unwinding;
 
+thread_local! {
+    /// The flag of the query that this thread runs.
+    static QUERY: RefCell<Option<Cancellation>> = const { RefCell::new(None) };
+}
+
 impl Cancellation {
     pub fn set(&self, cancelled: bool) {
         self.0.store(cancelled, Ordering::Relaxed);
     }
 
-    /// Unwinds to the enclosing [`catch`] if the flag is set.
+    /// Unwinds to the enclosing [`catch`] if this flag or that of the thread's query is set.
+    #[inline]
     pub fn check(&self) {
-        if self.0.load(Ordering::Relaxed) {
-            resume_unwind(Box::new(Unwinding));
+        if self.is_set() || QUERY.with_borrow(|query| query.as_ref().is_some_and(Cancellation::is_set)) {
+            Cancellation::unwind();
         }
+    }
+
+    /// Goes on to the next [`catch`] after one that met a cancellation.
+    pub fn unwind() -> ! {
+        resume_unwind(Box::new(Unwinding))
+    }
+
+    /// As [`catch`], for a query that this flag stops too.
+    pub fn catch<T>(self, query: impl FnOnce() -> T) -> Result<T, Interrupted> {
+        let outer = QUERY.replace(Some(self));
+        let answer = catch(query);
+        QUERY.set(outer);
+        answer
+    }
+
+    #[inline]
+    fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
     }
 }
 
