@@ -78,7 +78,11 @@ impl DialectDef {
         let entry = self.ops.entries.get(name)?;
         Some(*entry.op_name.get_or_init(|| {
             let def = entry.get(&self.pool);
-            let traits = TRAIT_FLAGS.iter().filter(|(name, _)| def.has_trait(name)).map(|&(_, flag)| flag).collect();
+            let mut traits: Traits =
+                TRAIT_FLAGS.iter().filter(|(name, _)| def.has_trait(name)).map(|&(_, flag)| flag).collect();
+            if def.has_trait("OrderedRegions") {
+                traits.remove(Traits::GRAPH_REGIONS);
+            }
             OpName::new(OpInfo { name: Name::new(name), traits, definition: Some(def) })
         }))
     }
@@ -127,7 +131,8 @@ impl DialectDef {
         Box::leak(Box::new(self))
     }
 
-    pub(crate) fn literals(&self) -> impl Iterator<Item = &Literal> {
+    /// The defaults and buildable types of all its definitions.
+    pub fn literals(&self) -> impl Iterator<Item = &Literal> {
         let values = self.ops().flat_map(|op| op.operands.iter().chain(&op.results));
         let attributes = self.ops().flat_map(|op| &op.attributes).flat_map(|attribute| {
             let ty = if let Spelling::Typed(ty) = &attribute.spelling { Some(ty) } else { None };

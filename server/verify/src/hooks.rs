@@ -49,6 +49,16 @@ pub(crate) struct Plan([Vec<Check>; 4]);
 
 static INSTALLED: OnceLock<Hooks> = OnceLock::new();
 
+/// The names of the ops that have checks of their own.
+pub fn checked_ops() -> impl Iterator<Item = &'static str> {
+    installed().ops.keys().copied()
+}
+
+/// Whether an op has checks besides those of its definition and its traits.
+pub fn has_own_checks(def: &OpDef) -> bool {
+    installed().ops.contains_key(def.name.as_str())
+}
+
 impl Default for Hooks {
     fn default() -> Self {
         let mut hooks = Hooks {
@@ -171,7 +181,7 @@ impl Plan {
 
     #[inline]
     pub(crate) fn run(&self, stage: Stage, op: Op<'_>) -> Checked {
-        self.0[stage as usize].iter().try_for_each(|check| check(op))
+        self.0[stage as usize].iter().try_for_each(|check| crate::judged(check(op)))
     }
 }
 

@@ -10,7 +10,7 @@ mod structure;
 mod traits;
 
 pub use blame::{Blame, Known, Quoted, Site};
-pub use hooks::{Hooks, Stage};
+pub use hooks::{Hooks, Stage, checked_ops, has_own_checks};
 use hooks::{Plan, installed};
 use ir::{Dominance, Failure, Op};
 use ods::{Defined, OpDef};
@@ -56,16 +56,16 @@ impl Verifier {
 fn defined(op: Op<'_>, def: &'static OpDef) -> Checked {
     let plan = def.verify_slot.get_or_init(|| Plan::new(def));
     declared::counts(op, def)?;
-    judged(plan.run(Stage::Structure, op))?;
+    plan.run(Stage::Structure, op)?;
     let are_types_known = declared::constraints(op, def)?;
     if are_types_known {
-        judged(plan.run(Stage::Op, op))?;
+        plan.run(Stage::Op, op)?;
     }
     structure::blocks(op)?;
     if are_types_known && structure::are_terminators_understood(op) {
-        judged(plan.run(Stage::Regions, op))?;
+        plan.run(Stage::Regions, op)?;
     }
-    if are_types_known { judged(plan.run(Stage::Symbols, op)) } else { Ok(()) }
+    if are_types_known { plan.run(Stage::Symbols, op) } else { Ok(()) }
 }
 
 /// A check that gave up, see [`Known`], has passed.

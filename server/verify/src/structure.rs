@@ -2,6 +2,8 @@
 
 use ir::{Block, Code, Dominance, Fault, Op, Traits, Value};
 
+use ods::Defined;
+
 use crate::{Blame, Checked, ensure, fail};
 
 pub(crate) fn successors(op: Op<'_>) -> Checked {
@@ -28,7 +30,9 @@ pub(crate) fn blocks(op: Op<'_>) -> Checked {
     for (index, region) in op.regions().enumerate() {
         let is_single = region.blocks().len() <= 1;
         ensure!(
-            is_single || !op.has(Traits::GRAPH_REGIONS),
+            is_single
+                || !op.has(Traits::GRAPH_REGIONS)
+                || op.def().is_some_and(|def| !def.has_trait("HasOnlyGraphRegion")),
             op.coded(Code::Trait),
             "expects graph region #{index} to have 0 or 1 blocks"
         );

@@ -3,6 +3,7 @@
 mod bench;
 mod conform;
 mod definitions;
+mod dialects_page;
 mod dist;
 mod editors;
 mod grammar;
@@ -21,6 +22,8 @@ enum Task {
     Conform(conform::Options),
     /// Lower LLVM's installed .td files into the built-in table
     Definitions(definitions::Options),
+    /// Generate docs/dialects.md
+    Dialects,
     /// Test the editor packages in the real editors
     Editors {
         #[command(flatten)]
@@ -44,6 +47,7 @@ fn main() -> Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Conform(options) => conform::run(&options),
         Task::Definitions(options) => definitions::run(&options),
+        Task::Dialects => dialects_page::write(),
         Task::Editors { server, editors } => editors::test(&server, &editors),
         Task::Grammar => grammar::generate(),
         Task::Screenshots(server) => editors::screenshots(&server),

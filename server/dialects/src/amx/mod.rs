@@ -1,7 +1,9 @@
 //! The amx dialect.
 
 pub(crate) mod syntax;
+pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
 }

@@ -109,8 +109,26 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     });
 }
 
+/// Whether a memref is in the memory of a workgroup.
+pub(crate) fn is_shared(ty: Type) -> bool {
+    ty.memory_space().and_then(Attr::as_i64) == Some(3) || address_space(ty) == Some(AddressSpace::Workgroup)
+}
+
+/// Checks the description of a target, as the dialects of GPU vendors have it.
+pub(crate) fn target(target: &Parametric) -> Checked {
+    let is_level = target.int_param("O").is_none_or(|level| (0..=3).contains(&level));
+    require(is_level, "The optimization level must be a number between 0 and 3.")?;
+    for name in ["triple", "chip"] {
+        require(
+            target.param(name).and_then(Attr::as_str) != Some(""),
+            format_args!("The target {name} cannot be empty."),
+        )?;
+    }
+    Ok(())
+}
+
 /// The address space of a memref, if it is one of this dialect's.
-pub(crate) fn address_space(ty: Type) -> Option<AddressSpace> {
+fn address_space(ty: Type) -> Option<AddressSpace> {
     ty.memory_space().filter(|space| space.as_named("gpu.address_space").is_some()).and_then(AddressSpace::of)
 }
 

@@ -2,9 +2,8 @@
 
 use crate::{
     checks::{named::*, *},
-    gpu::verify::address_space,
+    gpu::verify::is_shared,
     vector::verify::memory::has_unit_stride,
-    views::gpu::AddressSpace,
 };
 
 const SHARED: &str = "must have a memory space attribute of IntegerAttr(3) or gpu::AddressSpaceAttr(Workgroup)";
@@ -19,10 +18,6 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     rules.ops("mma.sync", |op| multiply(op, 1));
     rules.ops("mma.sp.sync", |op| multiply(op, 2));
-}
-
-fn is_shared(ty: Type) -> bool {
-    ty.memory_space().and_then(Attr::as_i64) == Some(3) || address_space(ty) == Some(AddressSpace::Workgroup)
 }
 
 fn bits(value: Value<'_>) -> Checked<i64> {

@@ -1,7 +1,10 @@
 //! The nvvm dialect.
 
 pub(crate) mod syntax;
+pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::interfaces(&mut hooks.ods);
+    verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
 }

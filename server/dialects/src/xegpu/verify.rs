@@ -22,6 +22,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.ops("load_nd store_nd", block_access);
     rules.ops("load store", scattered_access);
     rules.ops("dpas", dpas);
+    rules.require("update_nd_offset", "Invalid number of offsets.", |op| {
+        descriptor(op)
+            .ok()
+            .is_none_or(|descriptor| list(descriptor, "shape").len() == op.numbers("const_offsets").len())
+    });
 }
 
 pub(crate) fn interfaces(hooks: &mut ods::Hooks) {

@@ -14,8 +14,11 @@ use crate::{
 };
 
 /// Interface methods that an op's code may override, and the traits of our own that stand for that.
-const OVERRIDES: [(&str, &str); 2] =
-    [("isDeclaration(){returnisExternal();}", "DeclarationWithoutBody"), ("verifyBody()", "OwnEntryArguments")];
+const OVERRIDES: [(&str, &str); 3] = [
+    ("isDeclaration(){returnisExternal();}", "DeclarationWithoutBody"),
+    ("verifyBody()", "OwnEntryArguments"),
+    ("RegionKind::SSACFG;}", "OrderedRegions"),
+];
 
 pub(super) fn full_name(def: Def<'_>) -> String {
     format!("{}.{}", dialect_name(def), def.string("opName"))

@@ -24,6 +24,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         ensure!(op.results().is_empty(), op.coded(Code::Trait), "requires zero results");
         Ok(())
     });
+    hooks.with_trait(Stage::Op, "AtMostOneChildOf", at_most_one_child);
     hooks.with_trait(Stage::Regions, "SingleBlockImplicitTerminator", implicit_terminator);
 }
 
@@ -71,4 +72,15 @@ fn implicit_terminator(op: Op<'_>, terminator: &Trait) -> Checked {
     let site = op.coded(Code::Terminator);
     let failure = site.error(format_args!("expects regions to end with '{wanted}', found '{}'", last.name()));
     Err(failure.note(last, format_args!("in custom textual format, the absence of terminator implies '{wanted}'")))
+}
+
+fn at_most_one_child(op: Op<'_>, kinds: &Trait) -> Checked {
+    let count = |name: &&String| {
+        op.regions().flat_map(|region| region.ops()).filter(|child| child.name() == name.as_str()).count()
+    };
+    let Some(name) = kinds.arguments.iter().find(|name| count(name) > 1) else { return Ok(()) };
+    fail!(
+        op.coded(Code::Trait).plain(),
+        "failed to verify AtMostOneChildOf trait: the operation contains at least two operations of type {name}"
+    )
 }

@@ -25,7 +25,7 @@ pub(super) fn register(rules: &mut Rules<'_>) {
     rules.symbols("loop parallel sections taskloop teams wsloop", |op| reductions(op, "reduction"));
     rules.symbols("task taskloop", |op| reductions(op, "in_reduction"));
     rules.symbols("taskgroup", |op| reductions(op, "task_reduction"));
-    rules.symbols("single", copied_privates);
+    rules.ops("single", copied_privates);
     rules.ops("target target_enter_data target_exit_data target_update task", |op| {
         let (values, kinds) = (op.group("depend_vars").len(), op.items("depend_kinds").len());
         ensure!(values > 0 || kinds == 0, op, "unexpected depend values");

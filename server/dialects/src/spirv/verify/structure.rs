@@ -63,6 +63,30 @@ pub(super) fn register(rules: &mut Rules<'_>) {
         declared_type(op).is_ok_and(Type::is_int_or_float)
     });
     rules.symbols("SpecConstantComposite", composite_constant);
+    rules.symbols("EXT.SpecConstantCompositeReplicate", |op| {
+        let ty = declared_type(op)?;
+        let Some(wanted) = part(ty, 0) else {
+            fail!(op.plain(), "result type must be a composite type, but provided '{ty}'")
+        };
+        let Some(constituent) = referenced(op, "constituent", SPEC_CONSTANTS)? else {
+            fail!(op.plain(), "splat spec constant reference defining constituent not found");
+        };
+        let found = declared_type(constituent)?;
+        ensure!(
+            found == wanted,
+            op.plain(),
+            "constituent has incorrect type: expected '{wanted}', but provided '{found}'"
+        );
+        Ok(())
+    });
+    rules.ops("EXT.ConstantCompositeReplicate", |op| {
+        let found = op.attr("value").and_then(Attr::ty).known()?;
+        let parts = std::iter::successors(part(op.result(0).ty(), 0), |&ty| part(ty, 0).filter(|ty| !ty.is_unknown()))
+            .collect_vec();
+        let wanted = parts.iter().format_with(" or ", |ty, write| write(&format_args!("'{ty}'")));
+        ensure!(parts.contains(&found), op.plain(), "expected value attribute type {wanted}, but got: '{found}'");
+        Ok(())
+    });
     rules.regions("SpecConstantOperation", |op| {
         let Some((inner, _)) = op.region(0).ops().collect_tuple() else { fail!(op, "expected exactly 2 nested ops") };
         ensure!(may_have_trait(inner, "UsableInSpecConstantOp"), op, "invalid enclosed op");

@@ -1,0 +1,8 @@
+// RUN: mlir-analyzer opt %s --split-input-file --verify-diagnostics
+
+pdl.pattern : benefit(1) {
+  // expected-error @+1 {{expected a bindable user when defined in the matcher body of a `pdl.pattern`}}
+  %unused = pdl.operand
+  %op = pdl.operation "a.b"
+  pdl.rewrite %op with "outside"
+}

@@ -1,0 +1,26 @@
+// RUN: mlir-analyzer opt %s --split-input-file --verify-diagnostics
+
+func.func @f(%t: tensor<4xf32>) {
+  // expected-error @+1 {{operand #0 must be sparse tensor of any type values, but got 'tensor<4xf32>'}}
+  %0 = sparse_tensor.values %t : tensor<4xf32> to memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32, #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>>) {
+  // expected-error @+1 {{requested level is out of bounds}}
+  %0 = sparse_tensor.positions %t {level = 1 : index} : tensor<4xf32, #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>> to memref<?xindex>
+  return
+}
+
+// -----
+
+func.func @f(%a: f32) {
+  // expected-error @+1 {{select region yield type mismatch}}
+  %0 = sparse_tensor.select %a : f32 {
+  ^body(%x: f32):
+    sparse_tensor.yield %x : f32
+  }
+  return
+}
