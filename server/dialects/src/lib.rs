@@ -46,7 +46,9 @@ mod transform;
 mod vector;
 pub mod views;
 mod wasmssa;
+mod x86vector;
 mod xegpu;
+mod xevm;
 
 pub use tosa::passes::implied_type;
 
@@ -94,6 +96,8 @@ pub fn install() {
         arm_sme::register(&mut hooks);
         ptr::register(&mut hooks);
         nvvm::register(&mut hooks);
+        xevm::register(&mut hooks);
+        x86vector::register(&mut hooks);
         arith::register(&mut hooks);
         nvgpu::register(&mut hooks);
         memref::register(&mut hooks);

@@ -21,6 +21,9 @@ pub struct DialectDef {
     /// Whether an op of this dialect may be missing from its definitions.
     #[serde(skip_serializing_if = "is_default")]
     pub allows_unknown_ops: bool,
+    /// As `allows_unknown_ops`, but only in generic form.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allows_unknown_generic_ops: bool,
     #[serde(skip)]
     pub docs: Docs,
     #[serde(skip)]

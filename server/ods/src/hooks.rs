@@ -50,6 +50,13 @@ impl Hooks {
         self.closed_interfaces.extend(names);
     }
 
+    /// Says that no builtin type or attribute has these interfaces. A dialect's may get them in code.
+    pub fn dialect_interfaces(&mut self, names: &[&str]) {
+        for name in names {
+            self.function(name, |x| if x[0].parametric().is_some() { Datum::Unknown } else { false.into() });
+        }
+    }
+
     /// Gives ops their result type inference.
     pub fn infer(&mut self, ops: &[&str], infer: InferFn) {
         self.inference.extend(ops.iter().map(|&op| (Name::new(op), infer)));

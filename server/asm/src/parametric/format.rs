@@ -17,8 +17,8 @@ pub(super) enum Piece {
     Parameter(Parameter, bool),
     /// `params`.
     List(Vec<Parameter>),
-    /// `struct(…)`, of parameters and of directives over one parameter.
-    Struct(Vec<(Parameter, Option<Custom>)>),
+    /// `struct(…)`, of parameters and of directives over one parameter, and whether a space precedes those that are there.
+    Struct(Vec<(Parameter, Option<Custom>)>, bool),
     Custom(Custom),
     /// An optional group. Whether any of the parameters at `anchors` is there decides which branch is printed.
     Group {
@@ -75,7 +75,7 @@ impl Compiler {
                 self.anchors = match pieces.last()? {
                     Piece::Parameter(parameter, _) => vec![parameter.index],
                     Piece::List(parameters) => parameters.iter().map(|parameter| parameter.index).collect(),
-                    Piece::Struct(fields) => fields.iter().map(|(parameter, _)| parameter.index).collect(),
+                    Piece::Struct(fields, _) => fields.iter().map(|(parameter, _)| parameter.index).collect(),
                     Piece::Custom(custom) => custom.outputs.clone(),
                     _ => return None,
                 };
@@ -95,8 +95,8 @@ impl Compiler {
             self.value_space();
             Piece::List(self.all_parameters()?)
         } else if self.eat("struct") {
-            self.value_space();
-            Piece::Struct(self.fields()?)
+            let has_space = self.value_space();
+            Piece::Struct(self.fields()?, has_space)
         } else if self.eat("custom") {
             if self.value_space() {
                 pieces.push(Piece::Space);

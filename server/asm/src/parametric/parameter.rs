@@ -90,7 +90,8 @@ impl Parser<'_> {
         let mut all = 0;
         loop {
             let start = self.offset();
-            let keyword = if self.peek() == b'"' { self.string()? } else { self.keyword()?.into() };
+            let keyword = self.optional_keyword_or_string()?;
+            let keyword = keyword.ok_or_else(|| self.error_here("expected valid keyword or string"))?;
             all |= def.parse(&keyword).ok_or_else(|| {
                 let cases = def.cases.iter().map(|case| case.keyword.clone()).collect_vec();
                 let message = format!("expected {} to be one of: {}", def.qualified_name, cases.join(", "));

@@ -31,7 +31,7 @@ impl Reader<'_, '_> {
             Piece::Literal(literal) => self.parser.expect_literal(literal),
             Piece::Parameter(parameter, _) => self.parameter(parameter),
             Piece::List(parameters) => self.list(parameters),
-            Piece::Struct(fields) => self.fields(fields),
+            Piece::Struct(fields, _) => self.fields(fields),
             Piece::Custom(custom) => self.custom(custom),
             Piece::Group { then, otherwise, .. } => self.group(then, otherwise),
         })

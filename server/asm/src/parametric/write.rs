@@ -23,8 +23,9 @@ pub(super) fn pieces(printer: &mut Printer, def: &ParametricDef, instance: &Para
                     parameters.iter().filter_map(|parameter| Some((parameter, shown(instance, parameter.def)?)));
                 printer.list(shown, |printer, (parameter, value)| parameter.print(printer, value));
             }
-            Piece::Struct(fields) => {
+            Piece::Struct(fields, has_space) => {
                 let shown = fields.iter().filter_map(|field| Some((field, shown(instance, field.0.def)?)));
+                printer.text(if *has_space && shown.clone().next().is_some() { " " } else { "" });
                 printer.list(shown, |printer, ((parameter, directive), value)| {
                     write!(printer, "{} = ", parameter.def.name);
                     match directive {

@@ -43,20 +43,19 @@ impl Parser<'_> {
             return Err(Failure::syntax(span, format_args!("dialect '{group}' is unknown")));
         }
         let holds_blobs = !external && group == "builtin";
+        if is_known && !holds_blobs && ods::Registry::builtin().dialect(group).is_some() {
+            return Err(self.error_here(format_args!("unexpected 'resource' section for dialect '{group}'")));
+        }
         self.list_until("}", |parser| {
-            let span = parser.token_span();
             let key = parser.resource_key()?;
-            if is_known && !holds_blobs && ods::Registry::builtin().dialect(group).is_some() {
-                return Err(Failure::syntax(
-                    span,
-                    format_args!("unknown 'resource' key '{key}' for dialect '{group}'"),
-                ));
-            }
             parser.expect(":")?;
             let span = parser.token_span();
             let is_number = parser.at_number();
+            if external && is_number {
+                return Err(Failure::syntax(span, format_args!("expected string value for key '{key}'")));
+            }
             let value = parser.resource_value()?;
-            if (holds_blobs || (is_number && !external)) && !matches!(value, ResourceValue::Blob { .. }) {
+            if (holds_blobs || is_number) && !matches!(value, ResourceValue::Blob { .. }) {
                 return Err(Failure::syntax(span, blob_problem(&key, &value)));
             }
             resources.push(Resource { external, group: group.into(), key, value });

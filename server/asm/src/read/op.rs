@@ -258,11 +258,12 @@ impl OpParser<'_> {
             return Ok(name);
         }
         let dialect = spelled.split_once('.').map_or(spelled, |(dialect, _)| dialect);
+        let is_open = self.environment().registry.dialect(dialect).is_some_and(|own| own.allows_unknown_generic_ops);
         if spelled.is_empty() {
             Err(Failure::syntax(span, "empty operation name is invalid"))
         } else if spelled.contains('\0') {
             Err(Failure::syntax(span, "null character not allowed in operation name"))
-        } else if spelled.contains('.') && self.knows_all_ops_of(dialect) {
+        } else if spelled.contains('.') && self.knows_all_ops_of(dialect) && !is_open {
             let message = format_args!(
                 "unregistered operation '{spelled}' found in dialect ('{dialect}') that does not allow unknown operations"
             );
@@ -335,6 +336,9 @@ fn set_properties(state: &mut OpState, properties: Attr) -> Result<(), Failure> 
         let message = format_args!("invalid properties {properties} for op {}: {why}", state.name);
         Failure::syntax(state.name_span.clone(), message).code(Code::Constraint)
     };
+    if def.attributes.is_empty() && [def.operand_segments, def.result_segments] == [ods::Segments::Even; 2] {
+        return Err(invalid(format_args!("this operation does not support properties")));
+    }
     let entries: &Attrs =
         properties.as_dictionary().ok_or_else(|| invalid(format_args!("expected DictionaryAttr to set properties")))?;
     for attribute in &def.attributes {

@@ -54,6 +54,11 @@ impl<'a> OpParser<'a> {
         self.environment().registry.op(name).unwrap_or_else(|| OpName::unregistered(name))
     }
 
+    /// Whether the text gives names to the results of the op that is being read.
+    pub fn names_results(&self) -> bool {
+        self.text()[self.op.start..].starts_with('%')
+    }
+
     /// `%name` or `%name#number`.
     pub fn operand(&mut self) -> Result<Operand, Failure> {
         self.optional_operand()?.ok_or_else(|| self.wrong_token("expected SSA operand"))

@@ -110,7 +110,21 @@ impl Program {
         let span = self.operand_span(at.user, at.index)?;
         let name = self.value_name(at.user.operand(at.index))?.text;
         let definition = elsewhere.and_then(|value| self.value_span(value));
-        if let Some(definition) = definition.clone().filter(|definition| definition.start > span.start) {
+        // MLIR lets a use stand for a later definition in any region, unless that is inside the user.
+        let is_inside = |value: Value<'_>| {
+            value.region().and_then(|home| home.parent()).is_some_and(|owner| at.user.contains(owner))
+        };
+        let later = elsewhere.filter(|&value| !is_inside(value)).zip(definition.clone());
+        if let Some((value, definition)) = later.filter(|(_, definition)| definition.start > span.start) {
+            if value.owner_block().is_some_and(|block| self.block_span(block).is_none()) {
+                let failure =
+                    Failure::new(Code::Redefinition, format_args!("region entry argument '{name}' is already in use"));
+                return Some(Problem {
+                    span: definition,
+                    failure,
+                    related: Some((span, "previously referenced here")),
+                });
+            }
             let failure =
                 Failure::new(Code::Dominance, format_args!("operand #{} does not dominate this use", at.index));
             return Some(Problem { span, failure, related: Some((definition, "operand defined here")) });

@@ -4,6 +4,7 @@ use crate::checks::{atomics, named::*, *};
 
 const COMPUTE: &str = "acc.parallel acc.kernels acc.serial acc.loop";
 const DATA_OPS: &str = "acc.attach acc.copyin acc.copyout acc.create acc.delete acc.detach acc.deviceptr acc.getdeviceptr acc.nocreate acc.present";
+const DECLARED_DATA_OPS: &str = "acc.copyin acc.copyout acc.create acc.deviceptr acc.getdeviceptr acc.present acc.declare_device_resident acc.declare_link";
 
 pub(crate) fn register(hooks: &mut Hooks) {
     let rules = &mut Rules(hooks, "acc");
@@ -68,9 +69,44 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.ops("copyout", |op| modifiers(op, "zero always alwaysin alwaysout capture"));
     rules.ops("create", |op| modifiers(op, "zero alwaysout capture"));
     rules.ops("cache", |op| modifiers(op, "readonly"));
+    rules.ops("delete", |op| modifiers(op, "zero readonly alwaysin capture"));
+    rules.ops("declare_device_resident declare_link detach update_device update_host", |op| modifiers(op, ""));
+    rules.require_plain(
+        "declare declare_enter declare_exit",
+        "at least one operand must appear on the declare operation",
+        |op| !op.operands().is_empty(),
+    );
+    rules.require_plain(
+        "declare declare_enter declare_exit",
+        "expect valid declare data entry operation or acc.getdeviceptr as defining op",
+        |op| data_comes_from(op, DECLARED_DATA_OPS),
+    );
+    rules.require_plain(
+        "routine",
+        "only one of `gang`, `worker`, `vector`, `seq` can be present at the same time",
+        |op| {
+            let is_default = |list: &str| op.items(list).iter().any(|device| cases(device) == ["none"]);
+            let levels = [
+                is_default("gang") || is_default("gangDimDeviceType"),
+                is_default("worker"),
+                is_default("vector"),
+                is_default("seq"),
+            ];
+            levels.into_iter().filter(|&is_present| is_present).count() <= 1
+        },
+    );
     rules.ops("attach deviceptr firstprivate nocreate present private reduction use_device", |op| modifiers(op, ""));
     rules.regions("private.recipe firstprivate.recipe reduction.recipe", recipe);
     rules.ops("loop", acc_loop);
+}
+
+pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
+    hooks.dialect_interfaces(&["MappableType"]);
+    // OpenMP has an interface of the same name and meaning.
+    hooks.function("PointerLikeType", |x| match x[0].as_type() {
+        Some(ty) if ty.as_dialect().is_none() && !ty.is_memref() => false.into(),
+        _ => ods::Datum::Unknown,
+    });
 }
 
 /// Whether no device type is in both lists.
@@ -145,5 +181,23 @@ fn acc_loop(op: Op<'_>) -> Checked {
     let is_sequential = levels.split_whitespace().all(|list| are_apart(op, "seq", list));
     ensure!(is_sequential, op.plain(), "gang, worker or vector cannot appear with seq");
     ensure!(!op.region(0).is_empty(), op.plain(), "expected non-empty body.");
+    if op.one("lowerbound").is_none() && !op.flag("unstructured") { contained_loops(op) } else { Ok(()) }
+}
+
+/// A loop without bounds of its own holds a nest of as many loops as it collapses.
+fn contained_loops(op: Op<'_>) -> Checked {
+    op.walk().all(|inner| ods::Defined::def(inner).is_some()).then_some(()).known()?;
+    let is_loop = |inner: &Op<'_>| may_have_trait(*inner, "LoopLikeOpInterface");
+    let wanted = op.numbers("collapse").into_iter().max().unwrap_or(1).max(1);
+    let (mut outer, mut found) = (op, 0);
+    for inner in op.region(0).walk().filter(is_loop).take(wanted as usize) {
+        ensure!(
+            inner.ancestors().find(is_loop) == Some(outer),
+            op.plain(),
+            "found sibling loops inside container-like acc.loop"
+        );
+        (outer, found) = (inner, found + 1);
+    }
+    ensure!(found == wanted, op.plain(), "failed to find enough loop-like operations inside container-like acc.loop");
     Ok(())
 }

@@ -20,6 +20,15 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.require("gather_to_lds", "source and destination element types must match", |op| {
         op.one("dst").is_none_or(|target| element(target) == element(op.operand(0)))
     });
+    rules.require("permlane_swap", "row_length attribute must either be 16 or 32.", |op| {
+        matches!(op.number("row_length"), Some(16 | 32))
+    });
+    rules.require("wmma", "expected float sources with float destination", |op| {
+        element(op.operand(0)).is_float() || !element(op.result(0)).is_float()
+    });
+    rules.require("wmma", "expected int sources with int destination", |op| {
+        !element(op.operand(0)).is_float() || element(op.result(0)).is_float()
+    });
     rules.ops("transpose_load", |op| {
         ensure!(
             crate::gpu::verify::is_shared(op.operand(0).ty()),

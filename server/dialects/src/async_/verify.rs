@@ -12,6 +12,15 @@ pub(crate) fn register(hooks: &mut Hooks) {
         ensure!(fits, op, "operand types do not match the types returned from the parent FuncOp");
         Ok(())
     });
+    rules.ops("await", |op| match (payload(op.operand(0).ty()), op.result_types().next()) {
+        (None, Some(_)) if op.operand(0).ty().as_named("async.token").is_some() => {
+            fail!(op, "awaiting on a token must have empty result")
+        }
+        (Some(wanted), Some(found)) if found != wanted => {
+            fail!(op.on_result(0), "result type '{found}' does not match async value type '{wanted}'")
+        }
+        _ => Ok(()),
+    });
     rules.regions("execute", |op| {
         let fits = op.group("bodyOperands").types().filter_map(payload).eq(arguments(op.region(0))?.types());
         ensure!(fits, op, "async body region argument types do not match the execute operation arguments types");

@@ -1,6 +1,6 @@
 //! The rules of the `bufferization` ops and attributes.
 
-use ods::{Datum, Defined, EffectKind, Types};
+use ods::{Defined, EffectKind, Types};
 
 use crate::{checks::*, views::bufferization::*};
 
@@ -22,6 +22,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     hooks.op::<MaterializeInDestination>(materialize);
+    hooks.ops(&[ToBuffer::NAME, ToTensor::NAME], conversion);
     hooks.attributes("bufferization", op_attribute);
     hooks.signature_attributes("bufferization", argument_attribute, |_, _, _, _| Ok(()));
 }
@@ -30,12 +31,16 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     hooks.infer(&[Dealloc::NAME], |op| Ok(Some(Types::from_elem(Type::int(1), op.operands_of("retained").len()))));
     hooks.function("TensorLikeType", |x| x[0].as_type().map(Type::is_tensor).into());
     hooks.function("BufferLikeType", |x| x[0].as_type().map(Type::is_memref).into());
-    hooks.function("bufferization_detail.types_match_after_bufferization", |arguments| {
-        let [_, Datum::Type(tensor), Datum::Type(buffer)] = *arguments else { return Datum::Unknown };
-        (tensor.is_shaped() && buffer.is_shaped())
-            .then(|| tensor.shape() == buffer.shape() && tensor.element() == buffer.element())
-            .into()
-    });
+}
+
+/// MLIR reports the difference and the unmet condition as two errors, and tests quote either.
+fn conversion(op: Op<'_>) -> Checked {
+    let (from, to) = (op.operand(0).ty(), op.result(0).ty());
+    if !from.is_shaped() || !to.is_shaped() || (from.shape(), from.element()) == (to.shape(), to.element()) {
+        return Ok(());
+    }
+    let difference = if from.shape() == to.shape() { "element types" } else { "shapes" };
+    fail!(op.on_result(0), "failed to verify that specified tensor and buffer types match: {difference} do not match")
 }
 
 fn materialize(op: MaterializeInDestination<'_>) -> Checked {

@@ -7,7 +7,8 @@ pub(crate) fn call(op: Op<'_>, function: &str) -> Checked {
     let reference = op.attr("callee").known()?;
     let Some(callee) = symbol(op, reference)?.filter(|callee| callee.name() == function) else {
         let site = op.coded(Code::UndefinedSymbol).on_attr("callee");
-        fail!(site, "'{}' does not reference a valid function", reference.as_flat_symbol().known()?);
+        let noun = if function == "async.func" { "async function" } else { "function" };
+        fail!(site, "'{}' does not reference a valid {noun}", reference.as_flat_symbol().known()?);
     };
     signature(op, callee).map_err(|failure| failure.note(callee, "the callee is defined here"))
 }

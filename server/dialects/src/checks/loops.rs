@@ -24,8 +24,9 @@ impl<'a> Carried<'a> {
         let site = || op.coded(Code::ControlFlow);
         let (inits, count, yielded) = (self.inits.len(), self.iter_args.len(), self.yielded.len());
         ensure!(inits == count, site(), "different number of inits and region iter_args: {inits} != {count}");
+        // A terminator without operands fails the check of the region's edges instead.
         ensure!(
-            count == yielded,
+            count == yielded || yielded == 0,
             site(),
             "different number of region iter_args and yielded values: {count} != {yielded}"
         );

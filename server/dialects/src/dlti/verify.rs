@@ -97,6 +97,9 @@ fn type_entry(op: Op<'_>, ty: Type, value: &Attr) -> Checked {
         let (first, counts, noun) = match own.name() {
             "llvm.ptr" => (1, "with 3 or 4", "parameters"),
             "llvm.struct" => (0, "of 1 or 2", "entries"),
+            _ if own.dialect() == "llvm" && !ods::type_implements(ty, "DataLayoutTypeInterface") => {
+                fail!(site(), "data layout specified for a type that does not support it")
+            }
             _ => return Ok(()),
         };
         let Some(numbers) = numbers.filter(|numbers| (1..=2).contains(&numbers.len().wrapping_sub(2 * first))) else {

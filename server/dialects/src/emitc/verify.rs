@@ -56,6 +56,35 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.ops("subscript", subscript);
     rules.ops("switch", switch);
     rules.ops("verbatim", verbatim);
+    rules.require("address_of", "requires result to be a pointer to the type referenced by operand", |op| {
+        inner(op.operand(0).ty(), "lvalue") == inner(op.result(0).ty(), "ptr")
+    });
+    rules.require("dereference", "requires result to be an lvalue of the type pointed to by operand", |op| {
+        inner(op.operand(0).ty(), "ptr") == inner(op.result(0).ty(), "lvalue")
+    });
+    rules.ops("yield", |op| {
+        let owner = Some(parent(op)?).filter(|owner| owner.name() != "emitc.do").known()?;
+        match (op.operands().len(), owner.results().len()) {
+            (1, 0) => fail!(op, "yields a value not returned by parent"),
+            (0, 1) => fail!(op, "does not yield a value to be returned by parent"),
+            _ => Ok(()),
+        }
+    });
+    rules.regions("for", |op| {
+        let Ok(index) = arguments(op.region(0))?.exactly_one() else {
+            fail!(op, "expected body to have a single block argument for the induction variable");
+        };
+        ensure!(
+            index.ty() == op.operand(0).ty(),
+            op.on_value(index),
+            "expected induction variable to be same type as bounds and step"
+        );
+        Ok(())
+    });
+    rules.ops("field", |op| {
+        ensure!(parent(op)?.name() == "emitc.class", op, "field must be nested within an emitc.class operation");
+        Ok(())
+    });
     rules.regions("expression", |op| {
         let (last, result) = (terminator(op.region(0))?, op.result(0).ty());
         let Some(value) = last.operands().first() else { fail!(op, "must yield a value at termination") };

@@ -14,6 +14,15 @@ const CONTAINER: &str = "gpu.container_module";
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.attributes("gpu", op_attribute);
     hooks.op::<GPUFunc>(function);
+    hooks.op::<GPUModule>(|op| {
+        let targets = op.attr("targets").and_then(Attr::as_array).unwrap_or_default();
+        ensure!(
+            targets.iter().all(may_be_target),
+            op.on_attr("targets").coded(Code::Constraint),
+            "attribute 'targets' failed to satisfy constraint: array of GPU target attributes with at least 1 elements"
+        );
+        Ok(())
+    });
     hooks.op::<Return>(returns);
     hooks.op::<Launch>(|op| {
         ensure!(cluster(*op).count().is_multiple_of(3), op, "cluster size must be all present");
@@ -95,7 +104,17 @@ pub(crate) fn register(hooks: &mut Hooks) {
 pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     hooks.verify_type("gpu.mma_matrix", matrix_type);
     hooks.verify_attr("gpu.kernel_metadata", |kernel| {
-        require(kernel.param("name").and_then(Attr::as_str) != Some(""), "the kernel name can't be empty")
+        require(kernel.param("name").and_then(Attr::as_str) != Some(""), "the kernel name can't be empty")?;
+        let arguments = kernel.param("arg_attrs").and_then(Attr::as_array).unwrap_or_default();
+        let are_dictionaries = arguments.iter().all(|attrs| attrs.as_dictionary().is_some());
+        require(are_dictionaries, "all attributes in the array must be a dictionary attribute")
+    });
+    hooks.dialect_interfaces(&["OffloadingTranslationAttrTrait"]);
+    hooks.verify_attr("gpu.object", |object| {
+        require(
+            object.param("target").is_none_or(may_be_target),
+            "the target attribute must implement or promise the `gpu::TargetAttrInterface`",
+        )
     });
     hooks.verify_attr("gpu.kernel_table", |table| {
         let kernels = table.param("kernel_table").and_then(Attr::as_array).unwrap_or_default();
@@ -105,8 +124,16 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
         )
     });
     hooks.verify_attr("gpu.select_object", |selector| {
-        require(selector.int_param("target").is_none_or(|index| index >= 0), "the object index must be positive")
+        require(selector.int_param("target").is_none_or(|index| index >= 0), "the object index must be positive")?;
+        let is_target =
+            selector.param("target").is_none_or(|target| target.as_int().is_some() || may_be_target(target));
+        require(is_target, "the target attribute must be a GPU Target attribute")
     });
+}
+
+/// Dialects make their attributes targets in code, so only a builtin attribute is known not to be one.
+fn may_be_target(attr: &Attr) -> bool {
+    attr.as_dialect().is_some() || attr.is_opaque()
 }
 
 /// Whether a memref is in the memory of a workgroup.
@@ -165,6 +192,7 @@ fn attributions<'a>(op: Op<'a>, memories: Values<'a>) -> Checked {
 }
 
 fn function(op: GPUFunc<'_>) -> Checked {
+    ensure!(op.symbol_name().is_some(), op, "requires string attribute 'sym_name'");
     let (inputs, results) = op.function_type().as_function().known()?;
     ensure!(
         results.is_empty() || !op.attrs().contains("gpu.kernel"),
@@ -210,8 +238,6 @@ fn launch_body(op: Launch<'_>) -> Checked {
             "expected 'gpu.terminator' or a terminator with successors"
         );
     }
-    let is_named = op.results().is_empty() || op.async_token().is_some();
-    ensure!(is_named, op, "needs to be named when marked 'async'");
     Ok(())
 }
 

@@ -224,20 +224,10 @@ impl Body {
             _ if to.is_integer() && from.is_index() => "arith.index_cast",
             _ if to.is_float() && from.is_integer() => by_sign("arith.sitofp", "arith.uitofp"),
             (order, _) if order.is_eq() || !from.is_int_or_float() || !to.is_int_or_float() => return value,
-            (order, _) if to.is_float() => {
-                if order.is_lt() {
-                    "arith.extf"
-                } else {
-                    "arith.truncf"
-                }
-            }
-            (order, _) => {
-                if order.is_lt() {
-                    by_sign("arith.extsi", "arith.extui")
-                } else {
-                    "arith.trunci"
-                }
-            }
+            (order, _) if to.is_float() && order.is_lt() => "arith.extf",
+            _ if to.is_float() => "arith.truncf",
+            (order, _) if order.is_lt() => by_sign("arith.extsi", "arith.extui"),
+            _ => "arith.trunci",
         };
         self.step(name, &[value], to)
     }

@@ -1,11 +1,14 @@
 //! The loops of structured ops: how they index each operand, and which of them reduce.
 
-use ir::{AffineExpr, AffineMap, Attr, Op};
+use ir::{AffineExpr, AffineMap, Attr, Op, Type};
 use itertools::Itertools;
 
 use super::body::ElementwiseFn;
 use super::named::ACCESSES;
 use crate::views::linalg::*;
+
+/// What MLIR's verifier leaves on a named op, and its generic form therefore shows. It overrides strides and dilations.
+pub(crate) const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
 
 /// One map for each operand, from the loops to its indices. `None` for an op that is not structured or is malformed.
 pub fn indexing_maps(op: Op<'_>) -> Option<Vec<AffineMap>> {
@@ -16,9 +19,10 @@ pub fn indexing_maps(op: Op<'_>) -> Option<Vec<AffineMap>> {
     let without = |rank: usize, dropped: Vec<i64>| {
         AffineMap::projection(rank, (0..rank).filter(|&dim| !dropped.contains(&(dim as i64))))
     };
+    let written = |maps: &Attr| maps.as_array()?.iter().map(|map| map.as_affine_map().cloned()).collect::<Option<_>>();
     Some(match name {
         _ if has_written_maps(name) => match op.attr("indexing_maps") {
-            Some(maps) => maps.as_array()?.iter().map(|map| map.as_affine_map().cloned()).collect::<Option<_>>()?,
+            Some(maps) => written(maps)?,
             None => default_maps(name)?,
         },
         Broadcast::NAME => vec![without(rank, Broadcast::cast(op)?.dimensions()), AffineMap::identity(rank)],
@@ -38,11 +42,17 @@ pub fn indexing_maps(op: Op<'_>) -> Option<Vec<AffineMap>> {
             let map = |operand| AffineMap::minor_identity(rank, if rank_of(operand) == 0 { 0 } else { rank });
             op.operands().map(map).collect()
         }
+        _ if let Some(maps) = op.attr(MEMOIZED_MAPS) => written(maps)?,
         _ => {
             let factors = |name| op.attr(name).and_then(Attr::to_i64s).unwrap_or_default();
             named_maps(name, &factors("strides"), &factors("dilations"))?
         }
     })
+}
+
+/// What the body of a structured op sees of an operand. A vector, or what has no rank, is one element.
+pub(crate) fn payload_type(ty: Type) -> Type {
+    if ty.is_vector() || ty.is_unranked() { ty } else { ty.element_or_self() }
 }
 
 /// For each loop, whether it is a reduction. `None` as for [`indexing_maps`].

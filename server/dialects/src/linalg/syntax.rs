@@ -4,12 +4,10 @@ use asm::NameHints;
 use ir::{AffineMap, Name, Remedy};
 
 use super::body::{Body, ElementwiseFn};
-use super::structured;
+use super::structured::{self, MEMOIZED_MAPS};
 use crate::syntax::prelude::*;
 use crate::views::linalg::*;
 
-/// What MLIR's verifier leaves on a named op, and its generic form therefore shows.
-const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
 const MAPS: &str = "indexing_maps";
 /// The attributes in the leading dictionary of `linalg.generic`.
 const TRAIT_ATTRS: [&str; 4] = ["doc", MAPS, "iterator_types", "library_call"];
@@ -53,7 +51,7 @@ fn maps_attr(maps: Vec<AffineMap>) -> Attr {
 }
 
 fn element_types(state: &OpState) -> Vec<Type> {
-    state.operands.iter().map(|&(_, ty)| if ty.is_vector() { ty } else { ty.element_or_self() }).collect()
+    state.operands.iter().map(|&(_, ty)| structured::payload_type(ty)).collect()
 }
 
 /// Reads `{attributes} ins(…) outs(…)`, and returns the numbers of inputs and outputs.
@@ -95,9 +93,22 @@ fn add_implied_body(parser: &mut OpParser<'_>, state: &mut OpState, start: usize
     Ok(())
 }
 
+/// An attribute of the wrong class would otherwise be dropped, as after other hand-written syntax.
+fn refuse_misfits(parser: &OpParser<'_>, state: &OpState, start: usize) -> Parse {
+    for attribute in ods::Defined::def(state.name).into_iter().flat_map(|def| &def.attributes) {
+        if state.attrs.get(&attribute.name).is_some_and(|value| !attribute.class.admits_attr(value)) {
+            let (op, name, summary) = (state.name, attribute.name, &attribute.constraint.summary);
+            let message = format_args!("'{op}' op attribute '{name}' failed to satisfy constraint: {summary}");
+            return Err(parser.error_from(start, message).code(ir::Code::Constraint));
+        }
+    }
+    Ok(())
+}
+
 fn parse_named(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let start = parser.offset();
     let segments = parse_operands(parser, state)?;
+    refuse_misfits(parser, state, start)?;
     state.set_segments(&segments);
     parser.attrs_into(state)?;
     state.result_types.extend(parser.optional_arrow_type_list()?);

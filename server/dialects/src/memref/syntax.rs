@@ -132,7 +132,9 @@ pub(crate) fn parse_dma_stride(parser: &mut OpParser<'_>, state: &mut OpState) -
 pub(crate) fn parse_dma_types(parser: &mut OpParser<'_>, state: &mut OpState, positions: [usize; 3]) -> Parse {
     let types = parser.colon_type_list()?;
     if types.len() != 3 {
-        return Err(parser.error(state.name_span.clone(), "fewer/more types expected"));
+        let message =
+            if state.name.dialect() == "affine" { "expected three types" } else { "fewer/more types expected" };
+        return Err(parser.error(state.name_span.clone(), message));
     }
     positions.into_iter().zip(types).for_each(|(position, ty)| state.operands[position].1 = ty);
     Ok(())

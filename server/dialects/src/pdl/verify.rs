@@ -49,7 +49,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
             op,
             "the pattern must contain at least one `pdl.operation`"
         );
-        Ok(())
+        connected(op)
     });
     rules.require(
         "replace",
@@ -77,6 +77,28 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
     let rules = &mut Rules(hooks, "pdl_interp");
     rules.ops("create_range", range);
+    rules.ops(
+        "switch_attribute switch_operand_count switch_operation_name switch_result_count switch_type switch_types",
+        |op| {
+            let (cases, values) =
+                (op.successors().len() - 1, op.items("caseValues").len().max(op.numbers("caseValues").len()));
+            ensure!(
+                cases == values,
+                op,
+                "expected number of cases to match the number of case values, got {cases} but expected {values}"
+            );
+            Ok(())
+        },
+    );
+    rules.ops("foreach", |op| {
+        let Ok(current) = arguments(op.region(0))?.exactly_one() else { fail!(op, "requires exactly one argument") };
+        ensure!(
+            range_element(op.operand(0).ty()) == current.ty(),
+            op.on_operand(0),
+            "operand must be a range of loop variable type"
+        );
+        Ok(())
+    });
     rules.require("create_operation", "with inferred results cannot also have explicit result types", |op| {
         !op.flag("inferredResultTypes") || op.one("inputResultTypes").is_none()
     });
@@ -100,6 +122,28 @@ fn range(op: Op<'_>) -> Checked {
         Some((index, found)) => {
             fail!(op.on_operand(index), "expected operand to have element type '{wanted}', but got '{found}'")
         }
+        None => Ok(()),
+    }
+}
+
+/// What the rewrite of a pattern uses must all be reachable from one match.
+fn connected(pattern: Op<'_>) -> Checked {
+    let is_matching = |op: &Op<'_>| op.parent() == Some(pattern) && op.name() != "pdl.rewrite";
+    let is_node = |op: &Op<'_>| is_op(*op, "pdl.operand pdl.operands pdl.result pdl.results pdl.operation");
+    let is_rewritten = |op: &Op<'_>| op.results().flat_map(Value::users).any(|user| !is_matching(&user));
+    pattern.walk().all(|op| op.is_whole() && !op.operands().any(Value::is_placeholder)).then_some(()).known()?;
+    let mut used = pattern.region(0).ops().filter(is_node).filter(is_rewritten);
+    let (mut pending, mut reached) = (Vec::from_iter(used.next()), rustc_hash::FxHashSet::default());
+    while let Some(op) = pending.pop() {
+        if reached.insert(op.key()) {
+            let sources = op.operands().filter_map(Value::defining_op).filter(|source| is_node(&op) && is_node(source));
+            pending.extend(sources.chain(op.results().flat_map(Value::users)).filter(is_matching));
+        }
+    }
+    match used.find(|op| !reached.contains(&op.key())) {
+        Some(apart) => Err(pattern
+            .error("the operations must form a connected component")
+            .note(apart, "see a disconnected value / operation here")),
         None => Ok(()),
     }
 }

@@ -87,7 +87,8 @@ fn sub_channel(op: Op<'_>, ty: &Parametric, container: Type) -> Checked {
         ensure!(
             compatible_dims(found, wanted),
             site(),
-            "dimension size {found} of scales tensor at axis {axis} should match (tensor dimension at axis / block sizes at axis) = {wanted}"
+            // MLIR gives the wanted size twice.
+            "dimension size {wanted} of scales tensor at axis {axis} should match (tensor dimension at axis / block sizes at axis) = {wanted}, but is {found}"
         );
     }
     Ok(())

@@ -63,12 +63,13 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
         let (before, after) = (op.region(0).entry()?.arguments(), op.region(1).entry()?.arguments());
         Some(vec![
             Edge::from_parent(op.operands(), Some(0), before.clone()),
-            Edge::from_region(0, Some(1), after),
             Edge::from_region(0, None, op.results()),
+            Edge::from_region(0, Some(1), after),
             Edge::from_region(1, Some(0), before),
         ])
     });
     hooks.consumes_operands(Condition::NAME, 1);
+    hooks.dialect_interfaces(&["DeviceMappingAttrInterface", "DeviceMaskingAttrInterface"]);
 }
 
 fn while_terminators(op: While<'_>) -> Checked {
@@ -96,7 +97,7 @@ fn forall(op: Forall<'_>) -> Checked {
     if let Some(mapping) = op.mapping().filter(|mapping| !mapping.is_empty() && !mapping.iter().any(Attr::is_opaque)) {
         let masks = mapping.iter().filter(|attr| ods::attr_implements(attr, "DeviceMaskingAttrInterface")).count();
         ensure!(mapping.len() - masks == loops, op.on_attr("mapping"), "mapping attribute size must match op rank");
-        ensure!(masks <= 1, op.on_attr("mapping"), "mapping supports at most one device masking attribute");
+        ensure!(masks <= 1, op.on_attr("mapping"), "\"mapping\" supports at most one device masking attribute");
     }
     for (name, list, values) in [
         ("lower bound", op.static_lower_bound(), op.dynamic_lower_bound()),

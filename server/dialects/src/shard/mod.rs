@@ -1,7 +1,9 @@
 //! The shard dialect.
 
 pub(crate) mod syntax;
+mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::register(&mut hooks.verify);
     syntax::register(&mut hooks.asm);
 }

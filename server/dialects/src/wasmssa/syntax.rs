@@ -76,7 +76,8 @@ fn parse_import(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
         parser.expect_keyword(next)?;
     }
     parser.symbol_into(state)?;
-    parse_flag(parser, state, "mutable", "isMutable");
+    // MLIR takes any keyword here, and its documentation has a visibility.
+    state.attrs.extend((parser.optional_keyword() == Some("mutable")).then(|| ("isMutable", Attr::unit())));
     state.attrs.set("type", Attr::of_type(parser.colon_type()?));
     Ok(())
 }

@@ -33,11 +33,11 @@ pub(super) const CLASSES: [(&str, &str, &str); 24] = [
 /// Ops with any operands, and no results or regions.
 const OPS: [&str; 2] = ["affine.dma_start", "affine.dma_wait"];
 
-/// Besides the dialects that say so, `transform`, to which any project may add ops.
+/// The dialects that take ops which they do not define. Having no parser, those can only be in generic form.
 const ALLOW_UNKNOWN_OPS: [&str; 6] = ["llvm", "nvvm", "rocdl", "shape", "spirv", "transform"];
 
 pub(super) fn add_to(dialect: &mut DialectDef) {
-    dialect.allows_unknown_ops = ALLOW_UNKNOWN_OPS.contains(&dialect.name.as_str());
+    dialect.allows_unknown_generic_ops = ALLOW_UNKNOWN_OPS.contains(&dialect.name.as_str());
     for name in OPS.into_iter().filter(|name| name.split('.').next() == Some(&dialect.name)) {
         let operands = vec![ValueDef { name: "inputs".into(), arity: Arity::Variadic, ..ValueDef::default() }];
         let class = name.split(['.', '_']).map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>() + "Op";

@@ -113,6 +113,11 @@ impl Context<'_> {
         if base.is("AttrDef") {
             return self.enum_attribute(base, &expr);
         }
+        if base.is("DialectAttr")
+            && let Some(def) = self.attr_record(base.records(), last_segment(base.string("storageType")))
+        {
+            return self.enum_attribute(def, &expr);
+        }
         if is_enum(base) {
             return Some(format!("{} : {}", self.enum_default(&lower_enum(base), &expr)?, type_of(base)?));
         }
@@ -156,12 +161,14 @@ impl Context<'_> {
         match last_segment(function.name.strip_suffix("::get")?) {
             "BoolAttr" => Some((self.integer(value)? != 0).to_string()),
             "IntegerAttr" => Some(format!("{} : {}", self.integer(value)?, self.type_text(first)?)),
-            class => {
-                let is_wanted =
-                    |def: &Def<'_>| def.string("cppClassName") == class && dialect_name(*def) == self.dialect;
-                self.enum_attribute(records.derived_from("EnumAttr").find(is_wanted)?, value)
-            }
+            class => self.enum_attribute(self.attr_record(records, class)?, value),
         }
+    }
+
+    /// The definition of this dialect's attribute of a class.
+    fn attr_record<'r>(self, records: &'r Records, class: &str) -> Option<Def<'r>> {
+        let is_wanted = |def: &Def<'_>| def.string("cppClassName") == class && dialect_name(*def) == self.dialect;
+        records.derived_from("AttrDef").find(is_wanted)
     }
 
     fn enum_attribute(self, attr: Def<'_>, value: &Expr<'_>) -> Option<String> {

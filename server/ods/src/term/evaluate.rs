@@ -94,7 +94,7 @@ impl<'a> Datum<'a> {
         }
     }
 
-    fn parametric(&self) -> Option<&'a Parametric> {
+    pub(crate) fn parametric(&self) -> Option<&'a Parametric> {
         self.as_type().and_then(Type::as_dialect).or_else(|| self.as_attr()?.as_dialect())
     }
 

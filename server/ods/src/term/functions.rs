@@ -27,6 +27,14 @@ pub(crate) const FUNCTIONS: &[(&str, Function)] = &[
         pick(x, |items| Some((!all(items.iter().map(|item| item.equals(x.get(1)?).map(|same| !same)))?).into()))
     }),
     ("is_sorted", |x| ints(&x[0]).map(|items| items.is_sorted()).into()),
+    // An iterator to the start of a list stands for the list, and any other for its position.
+    ("std.begin", |x| x[0].clone()),
+    ("std.end", |x| size(&x[0]).into()),
+    ("std.adjacent_find", |x| {
+        let first_repeat =
+            |items: Vec<i64>| items.windows(2).position(|pair| pair[0] == pair[1]).unwrap_or(items.len());
+        ints(&x[0]).filter(|_| x.len() == 2).map(|items| first_repeat(items) as i64).into()
+    }),
     ("repeat", |x| match (x.get(1), index(x, 0)) {
         (Some(item), Some(count @ ..=0x10_0000)) => Datum::List(vec![item.clone(); count]),
         _ => Datum::Unknown,

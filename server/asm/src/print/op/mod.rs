@@ -174,7 +174,10 @@ impl<'p> OpPrinter<'p> {
         let in_attributes = self.hold_aliases(mark);
         self.text(" : ");
         self.functional_type(op.operand_types(), op.result_types());
-        self.release_aliases(in_properties);
+        // MLIR does not look for aliases in the properties of an op that it does not know.
+        if op.def().is_some() {
+            self.release_aliases(in_properties);
+        }
         self.release_aliases(in_attributes);
     }
 

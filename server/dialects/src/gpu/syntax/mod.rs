@@ -15,6 +15,9 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.type_syntax("gpu.mma_matrix", parse_matrix, print_matrix);
     hooks.unknown_type_message("gpu", "unknown gpu type: ");
     hooks.parameter_directive("gpu.Object", parse_object, print_object);
+    hooks.parameter_syntax("gpu.kernel_table.kernel_table", parse_kernels, |printer, kernels| {
+        printer.list(elements(Some(kernels)), Printer::attr)
+    });
     hooks.directive("gpu.AllReduceOperation", parse_reduction, |printer, arguments| {
         printer.list(arguments.attr(0), Printer::stripped_attr)
     });
@@ -51,6 +54,13 @@ fn print_matrix(printer: &mut Printer, matrix: &Parametric) {
     printer.attr_in(", ", matrix.param("operand"), ">");
 }
 
+/// A table keeps its kernels sorted by name.
+fn parse_kernels(parser: &mut Parser<'_>) -> Parse<Attr> {
+    let mut kernels = parser.list(Delimiter::None, |parser| parser.stripped_attr("gpu.kernel_metadata"))?;
+    kernels.sort_by_cached_key(|kernel| kernel.as_dialect()?.param("name")?.as_bytes().map(<[u8]>::to_vec));
+    Ok(Attr::array(kernels))
+}
+
 /// `assembly = "…"`, where a fat binary states no format.
 fn parse_object(parser: &mut Parser<'_>, arguments: &mut [Option<Attr>]) -> Parse {
     let [format, object] = arguments else { return Ok(()) };
@@ -80,6 +90,9 @@ fn parse_reduction(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse 
 
 /// Reads `async [%token]`, where both parts are optional. Returns the type of tokens too.
 fn parse_async(parser: &mut OpParser<'_>) -> Parse<(bool, Vec<Operand>, Type)> {
+    if parser.at_keyword("async") && !parser.names_results() {
+        return Err(parser.error(parser.token_span(), "needs to be named when marked 'async'"));
+    }
     Ok((
         parser.eat_keyword("async"),
         parser.operands_in(Delimiter::OptionalSquare)?,

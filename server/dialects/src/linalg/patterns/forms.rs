@@ -124,8 +124,9 @@ pub(super) fn maps_attr(maps: impl IntoIterator<Item = AffineMap>) -> Attr {
 
 /// The attributes that the user added. A cache of the maps is not among them.
 fn discardable(op: Op<'_>) -> Vec<(Name, Attr)> {
-    let is_own =
-        |name: Name| op.def().is_some_and(|def| def.is_inherent(name)) || name == "linalg.memoized_indexing_maps";
+    let is_own = |name: Name| {
+        op.def().is_some_and(|def| def.is_inherent(name)) || name == crate::linalg::structured::MEMOIZED_MAPS
+    };
     op.attrs().iter().filter(|(name, _)| !is_own(*name)).cloned().collect()
 }
 

@@ -9,12 +9,51 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.ops(&[Matmul::NAME], matmul);
     hooks.ops(&[BatchMatmul::NAME, BatchReduceMatmul::NAME], batch_matmul);
     hooks.op::<Contract>(contract);
-    let written = [Matmul::NAME, BatchMatmul::NAME, BatchReduceMatmul::NAME];
-    hooks.interface(Stage::Regions, "ContractionOpInterface", &written, |op| {
-        let are_projections = indexing_maps(op).known()?.iter().all(AffineMap::is_projected_permutation);
-        ensure!(are_projections, op.plain(), "expected indexing maps to be projected permutations");
-        Ok(())
-    });
+    hooks.with_trait(Stage::Regions, "ContractionOpInterface", |op, _| contraction(op));
+}
+
+fn contraction(op: Op<'_>) -> Checked {
+    let is_judged = ods::is_well_formed(op) && op.operands().len() == 3;
+    is_judged.then_some(()).known()?;
+    let maps = op.attr("indexing_maps").or(op.attr(MEMOIZED_MAPS)).and_then(Attr::as_array).unwrap_or_default();
+    let are_projections = maps.iter().filter_map(Attr::as_affine_map).all(AffineMap::is_projected_permutation);
+    ensure!(are_projections, op.plain(), "expected indexing maps to be projected permutations");
+    let (arguments, body) = (arguments(op.region(0))?, op.region(0));
+    let is_understood = !arguments.clone().types().any(Type::is_opaque)
+        && body.ops().all(|inner| inner.def().is_some() && inner.is_whole());
+    let yielded = terminator(body)?.operands().first().filter(|_| is_understood).known()?;
+    ensure!(multiply_add(yielded, arguments).is_some(), op.plain(), "expected add/mul op in the body");
+    Ok(())
+}
+
+/// Matches the last of three arguments plus the product of the others, apart from casts.
+fn multiply_add<'a>(sum: Value<'a>, arguments: Values<'a>) -> Option<()> {
+    const RINGS: [(&str, &str); 4] = [
+        ("arith.mulf", "arith.addf"),
+        ("arith.muli", "arith.addi"),
+        ("complex.mul", "complex.add"),
+        ("arith.andi", "arith.ori"),
+    ];
+    let (lhs, rhs, accumulator) = arguments.collect_tuple()?;
+    // The other operand of the binary op that takes `one`.
+    let beside = |op: Op<'a>, one: Value<'a>| {
+        let (a, b) = op.operands().map(before_casts).collect_tuple()?;
+        if a == one { Some(b) } else { (b == one).then_some(a) }
+    };
+    let add = before_casts(sum).defining_op()?;
+    let multiply = beside(add, accumulator)?.defining_op()?;
+    (beside(multiply, lhs)? == rhs && RINGS.contains(&(multiply.name().as_str(), add.name().as_str()))).then_some(())
+}
+
+/// Looks through unary ops. Each must precede the next, as text may have them in a cycle.
+fn before_casts(mut value: Value<'_>) -> Value<'_> {
+    while let Some(cast) = value.defining_op().filter(|&op| op.operands().len() == 1 && !has_effects(op)) {
+        value = cast.operand(0).resolved();
+        if value.defining_op().is_some_and(|source| source.block() != cast.block() || !source.is_before(cast)) {
+            break;
+        }
+    }
+    value
 }
 
 fn written_and_default(op: Op<'_>) -> Checked<(Vec<AffineMap>, Vec<AffineMap>)> {

@@ -6,7 +6,7 @@ mod structured;
 
 use ods::Defined;
 
-use super::structured::reduction_loops;
+use super::structured::{MEMOIZED_MAPS, payload_type, reduction_loops};
 use crate::{checks::*, views::linalg::*};
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -43,17 +43,12 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     hooks.attributes("linalg", |op, name, _| {
         ensure!(
-            name == "linalg.memoized_indexing_maps",
+            name == MEMOIZED_MAPS,
             op.plain().on_attr(name),
             "attribute '{name}' not supported by the linalg dialect"
         );
         Ok(())
     });
-}
-
-/// What the body of a structured op sees of an operand. A vector is one element.
-fn payload_type(ty: Type) -> Type {
-    if ty.is_vector() { ty } else { ty.element_or_self() }
 }
 
 fn enclosing(op: Op<'_>) -> Checked<Op<'_>> {
@@ -68,7 +63,12 @@ fn enclosing(op: Op<'_>) -> Checked<Op<'_>> {
 
 fn yielded(op: Yield<'_>) -> Checked {
     ensure!(parent(*op)?.regions().len() == 1, op, "expected single non-empty parent region");
-    let inits = ods::operand_group(enclosing(*op)?, 1);
+    let owner = enclosing(*op)?;
+    // The body of a fill is implied, so the fill's own failure says it all.
+    if owner.name() == Fill::NAME && structured::fill(owner).is_err() {
+        return Ok(());
+    }
+    let inits = ods::operand_group(owner, 1);
     let (count, wanted) = (op.values().len(), inits.len());
     ensure!(
         count == wanted,

@@ -20,19 +20,25 @@ pub(super) fn register(hooks: &mut Hooks) {
 fn convolution(op: Op<'_>) -> Checked {
     let has_operands = ods::operand_range(op, 0).len() >= 2 && ods::operand_range(op, 1).len() == 1;
     ensure!(has_operands, op.plain(), "expected op with 2 inputs and 1 output");
-    let has_zero = |name| op.attr(name).and_then(Attr::to_i64s).is_some_and(|factors| factors.contains(&0));
-    ensure!(!has_zero("strides") && !has_zero("dilations"), op.plain(), "unexpected loop dimension for convolution op");
-    let Some(maps) = op.attr("linalg.memoized_indexing_maps").and_then(Attr::as_array) else { return Ok(()) };
-    let maps: Vec<_> = maps.iter().map(Attr::as_affine_map).collect::<Option<_>>().known()?;
+    if !op.attrs().contains(MEMOIZED_MAPS) {
+        let has_zero = |name| op.attr(name).and_then(Attr::to_i64s).is_some_and(|factors| factors.contains(&0));
+        ensure!(
+            !has_zero("strides") && !has_zero("dilations"),
+            op.plain(),
+            "unexpected loop dimension for convolution op"
+        );
+        return Ok(());
+    }
+    let maps = indexing_maps(op).known()?;
     let (input, others) = maps.split_first().known()?;
     let is_window = |index: &ir::AffineExpr| index.as_dim().is_some() || index.as_binary(ir::AffineOp::Add).is_some();
     ensure!(input.results().iter().all(is_window), op.plain(), "unexpected input index map for convolutions");
-    let are_projections = others.iter().all(|map| map.is_projected_permutation());
+    let are_projections = others.iter().all(AffineMap::is_projected_permutation);
     ensure!(are_projections, op.plain(), "expected output/filter indexing maps to be projected permutations");
     Ok(())
 }
 
-fn fill(op: Op<'_>) -> Checked {
+pub(super) fn fill(op: Op<'_>) -> Checked {
     let (Ok(value), Ok(output)) = (ods::operand_group(op, 0).exactly_one(), ods::operand_group(op, 1).exactly_one())
     else {
         fail!(op.plain(), "expected op with 1 input and 1 output");

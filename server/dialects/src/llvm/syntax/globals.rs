@@ -83,17 +83,17 @@ fn parse_func(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 }
 
 /// The function type, or what it would have taken.
-fn function_type(parser: &Parser<'_>, signature: &Signature) -> Result<Type, &'static str> {
+fn function_type(parser: &Parser<'_>, signature: &Signature) -> Result<Type, String> {
     let result = match signature.result_types()[..] {
         [] => dialect_type(parser, "llvm.void", Attrs::new()),
         [result] => result,
-        _ => return Err("zero or one function result"),
+        _ => return Err("zero or one function result".into()),
     };
     if !signature.input_types().into_iter().all(crate::llvm::types::is_compatible) {
-        return Err("LLVM type for function arguments");
+        return Err("LLVM type for function arguments".into());
     }
     if !crate::llvm::types::is_compatible(result) {
-        return Err("LLVM type for function results");
+        return Err(format!("LLVM type for function results'{result}'"));
     }
     let inputs = Attr::array(signature.input_types().into_iter().map(Attr::of_type));
     let parts = [

@@ -21,6 +21,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op::<Return>(returns);
     hooks.ops(&[Call::NAME, Invoke::NAME], variadic_callee_type);
     hooks.symbols::<Call>(call);
+    hooks.symbols::<Call>(debug_location);
     hooks.op::<Invoke>(|op| {
         let Some(first) = op.unwind_dest().first_op() else {
             fail!(op.plain(), "must have at least one operation in unwind destination")
@@ -237,5 +238,24 @@ fn landingpad(op: Landingpad<'_>) -> Checked {
             _ => {}
         }
     }
+    Ok(())
+}
+
+/// LLVM cannot inline a call that has no location, between functions that have debug information.
+fn debug_location(op: Call<'_>) -> Checked {
+    if !matches!(op.location().and_then(Attr::as_location), Some(ir::Location::Unknown)) {
+        return Ok(());
+    }
+    let has_subprogram = |function: Op<'_>| match function.location().and_then(Attr::as_location) {
+        Some(ir::Location::Fused { metadata: Some(scope), .. }) => scope.as_named("llvm.di_subprogram").is_some(),
+        _ => false,
+    };
+    let caller = op.ancestors().find(|outer| outer.has(Traits::FUNCTION)).known()?;
+    let callee = symbol(*op, op.attr("callee").known()?)?.known()?;
+    ensure!(
+        !(has_subprogram(caller) && has_subprogram(callee) && callee.regions().any(|body| !body.is_empty())),
+        op.plain(),
+        "inlinable function call in a function with a DISubprogram location must have a debug location"
+    );
     Ok(())
 }

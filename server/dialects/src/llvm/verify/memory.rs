@@ -7,9 +7,7 @@ const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op::<Alloca>(|op| {
-        let is_sized = constants::target_name(op.elem_type())
-            .is_none_or(|name| name.starts_with("spirv.") || name == "aarch64.svcount");
-        ensure!(is_sized, op, "this target extension type cannot be used in alloca");
+        ensure!(can_be_stored(op.elem_type()), op, "this target extension type cannot be used in alloca");
         Ok(())
     });
     hooks.op::<GEP>(element_pointer);
@@ -114,4 +112,9 @@ fn pointers<'a>(op: Op<'a>, pointers: Value<'a>, data: Value<'a>, number: usize)
     let wanted = data.ty().with_element(element(pointers));
     ensure!(pointers.ty() == wanted, op.on_value(pointers), "expected operand #{number} type to be '{wanted}'");
     Ok(())
+}
+
+/// Only some of the types that targets define may be in memory.
+pub(super) fn can_be_stored(ty: Type) -> bool {
+    constants::target_name(ty).is_none_or(|name| name.starts_with("spirv.") || name == "aarch64.svcount")
 }

@@ -42,6 +42,17 @@ pub(crate) fn register(hooks: &mut Hooks) {
         ensure!(is_possible, op.on_attr("mask"), "expected a splat operation for scalable vectors");
         Ok(())
     });
+    hooks.ops(&["llvm.intr.vector.insert", "llvm.intr.vector.extract"], |op| {
+        let bits = |ty: Type| Some(times(ty.element_count()?, ty.element()?.width()?.into()));
+        let are_small = op.operand_types().chain(op.result_types()).filter_map(bits).all(|bits| bits <= 1 << 17);
+        ensure!(are_small, op, "failed to verify that vectors are not bigger than 2^17 bits.");
+        Ok(())
+    });
+    hooks.ops(&["llvm.intr.vector.interleave2"], |op| {
+        let is_alike = op.operand(0).ty().is_scalable() == op.result(0).ty().is_scalable();
+        ensure!(is_alike, op.on_result(0), "failed to verify that result has twice as many elements as 'vec1'");
+        Ok(())
+    });
     hooks.op::<Sincos>(|op| {
         let (ty, result) = (op.val().ty(), op.res().ty());
         ensure!(
@@ -66,7 +77,10 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     hooks.function("vector_num_elements", |x| x[0].as_type().and_then(Type::element_count).into());
     hooks.function("llvm.is_loadable_type", |x| {
         judge(x, |ty| {
-            is_outwardly_compatible(ty) && !is_any(ty, &["void", "func"]) && parameter(ty, "opaque").is_none()
+            is_outwardly_compatible(ty)
+                && !is_any(ty, &["void", "func"])
+                && parameter(ty, "opaque").is_none()
+                && memory::can_be_stored(ty)
         })
     });
     hooks.function("val_and_bool_struct_type", |x| {

@@ -19,6 +19,9 @@ pub(super) fn register(rules: &mut Rules<'_>) {
         Ok(())
     });
     rules.ops("simd", simd);
+    rules.require("distribute", "chunk size set without dist_schedule_static being present", |op| {
+        op.flag("dist_schedule_static") || op.one("dist_schedule_chunk_size").is_none()
+    });
     rules.regions("simd", |op| {
         ensure!(nested_wrapper(op).is_none(), op, "must wrap an 'omp.loop_nest' directly");
         composite(op, is_wrapper(parent(op)?))

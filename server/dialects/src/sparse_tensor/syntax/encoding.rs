@@ -29,8 +29,9 @@ fn parse_slice(parser: &mut Parser<'_>) -> Parse<Attrs> {
         parser.expect(lead)?;
         let (start, value) = (parser.offset(), parser.optional_integer()?);
         match value {
-            Some(..0) => {
-                return Err(parser.error_from(start, "expect positive value or ? for slice offset/size/stride"));
+            Some(value) if value < i64::from(part != "offset") => {
+                let part = if value < 0 { "offset/size/stride" } else { part };
+                return Err(parser.error_from(start, format_args!("expect positive value or ? for slice {part}")));
             }
             None => parser.expect("?")?,
             Some(_) => {}
@@ -137,8 +138,15 @@ fn parse_map<'a>(parser: &mut Parser<'a>, encoding: &mut Attrs) -> Parse {
     Delimiter::Paren.each(parser, " in level-specifier list", |parser| {
         if !declared.is_empty() {
             let (span, name) = (parser.token_span(), parser.keyword()?);
-            if !declared.iter().any(|(known, _)| *known == name) {
+            let Some(position) = declared.iter().position(|(known, _)| *known == name) else {
                 return Err(parser.error(span, format_args!("use of undeclared identifier '{name}'")));
+            };
+            if position != levels.len() {
+                let (declared, bound) = (ordinal(position), ordinal(levels.len()));
+                return Err(parser.error(span, format_args!(
+                    "Level-variable ordering mismatch. The variable '{name}' was forward-declared as the {declared} level; \
+                     but is bound by the {bound} specification."
+                )));
             }
             parser.expect("=")?;
         }
@@ -146,6 +154,11 @@ fn parse_map<'a>(parser: &mut Parser<'a>, encoding: &mut Attrs) -> Parse {
         parser.expect(":")?;
         parse_level(parser).map(|level| levels.push(Attr::string(level)))
     })?;
+    if !declared.is_empty() && declared.len() != levels.len() {
+        let counts = format!("Declared {} level-variables; but got {} level-specifiers.", declared.len(), levels.len());
+        let message = format_args!("Level-rank mismatch between forward-declarations and specifiers. {counts}");
+        return Err(parser.error_from(parser.last_end() - 1, message));
+    }
     if slices.iter().any(Option::is_some) {
         let whole = || {
             dialect_attr(
@@ -161,6 +174,10 @@ fn parse_map<'a>(parser: &mut Parser<'a>, encoding: &mut Attrs) -> Parse {
         ("lvlTypes", Attr::array(levels)),
     ]);
     Ok(())
+}
+
+fn ordinal(number: usize) -> String {
+    format!("{number}{}", ["th", "st", "nd"].get(number).unwrap_or(&"th"))
 }
 
 fn parse_level(parser: &mut Parser<'_>) -> Parse<String> {

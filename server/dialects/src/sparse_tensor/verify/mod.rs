@@ -103,7 +103,10 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
         require(
             singletons.map(|level| level.contains("soa")).all_equal(),
             "expected all singleton lvlTypes stored in the same memory layout (SoA vs AoS).",
-        )
+        )?;
+        let is_invertible =
+            |map: &AffineMap| map.num_symbols() > 0 || map.num_results() != map.num_dims() || map.is_permutation();
+        require(dims_to_levels(encoding).is_none_or(is_invertible), "failed to infer lvlToDim from dimToLvl")
     });
     hooks.verify_encoding(ENCODING, tensor_type);
 }

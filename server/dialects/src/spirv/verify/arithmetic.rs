@@ -56,7 +56,7 @@ pub(super) fn register(rules: &mut Rules<'_>) {
         op.operand_types().map(count).all_equal()
     });
     rules.ops("SDot SUDot UDot SDotAccSat SUDotAccSat UDotAccSat", integer_dot);
-    rules.require_plain(
+    rules.require(
         "MatrixTimesScalar",
         "input matrix components' type and scaling value must have the same type",
         |op| component(op.operand(0).ty()) == op.operand(1).ty(),

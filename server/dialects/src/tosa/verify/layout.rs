@@ -215,13 +215,13 @@ fn tile(op: Tile<'_>) -> Checked {
 fn transpose(op: Transpose<'_>) -> Checked {
     same_elements(*op, op.input1(), op.output())?;
     let (order, site) = (op.perms(), || op.on_attr("perms"));
-    for (name, value) in [("input", op.input1()), ("output", op.output())] {
-        let (rank, count) = (value.ty().rank().unwrap_or(order.len()), order.len());
-        ensure!(
-            rank == count,
-            site(),
-            "expected perms attribute to have size {rank} ({name} rank) but got size {count}"
-        );
+    let (input, output, count) = (op.input1().ty().rank(), op.output().ty().rank(), order.len());
+    if let Some(rank) = input.filter(|&rank| rank != count) {
+        fail!(site(), "expected perms attribute to have size {rank} (input rank) but got size {count}");
+    }
+    if let Some(rank) = output.filter(|&rank| rank != count) {
+        ensure!(input.is_none(), op.on_result(0), "expected input tensor rank to equal result tensor rank");
+        fail!(site(), "expected perms attribute to have size {rank} (output rank) but got size {count}");
     }
     ensure!(is_permutation(&order), site(), "expected valid permutation indices");
     if let Some((a, b)) = op.input1().ty().element_count().zip(op.output().ty().element_count()) {

@@ -56,6 +56,37 @@ pub(crate) fn register(hooks: &mut Hooks) {
         "expects result types to implement the same transform interface as the operand type",
         |op| op.result_types().all(|ty| are_same_kind(ty, op.operand(0).ty())),
     );
+    rules.ops("get_operand get_result", |op| structured::positions(op, "raw_position_list"));
+    rules.ops("num_associations", |op| {
+        let ty = op.result(0).ty().as_named("transform.param").and_then(|param| param.type_param("type")).known()?;
+        let site = op.plain().on_result(0);
+        ensure!(
+            ty.is_int(64),
+            site,
+            "expected the type of the parameter attribute ('i64') to match the parameter type ('{ty}')"
+        );
+        Ok(())
+    });
+    rules.ops("apply_conversion_patterns", conversion_patterns);
+    rules.ops("apply_registered_pass", dynamic_options);
+    rules.ops("affine.simplify_bounded_affine_ops", |op| {
+        for side in ["lower", "upper"] {
+            let (wanted, found) = (op.group("bounded_values").len(), op.numbers(&format!("{side}_bounds")).len());
+            ensure!(wanted == found, op, "incorrect number of {side} bounds, expected {wanted} but found {found}");
+        }
+        Ok(())
+    });
+    rules.require("gpu.map_forall_to_blocks", "transform requires empty or size-3 grid_dims", |op| {
+        matches!(op.numbers("grid_dims").len(), 0 | 3)
+    });
+    rules.require(
+        "tune.knob",
+        "provided `selected` attribute is not an element of `options` array of attributes",
+        |op| {
+            let options = op.attr("options").and_then(Attr::as_array);
+            op.attr("selected").zip(options).is_none_or(|(selected, options)| options.contains(selected))
+        },
+    );
     rules.require("split_handle", "overflow_result is not a valid result index", |op| {
         op.number("overflow_result").is_none_or(|index| index < op.results().len() as i64)
     });
@@ -65,6 +96,10 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     // The handles of PDL get their interfaces in code.
     hooks.function(KINDS[0], |x| x[0].as_type().map(|ty| ty.as_named("pdl.operation").is_some()).into());
     hooks.closed_interfaces(&KINDS[1..]);
+    hooks.verify_type("transform.param", |param| {
+        let is_small = param.type_param("type").is_none_or(|ty| ty.is_integer() && ty.width() <= Some(64));
+        require(is_small, "only supports integer types with width <=64")
+    });
 }
 
 /// Whether two types are both handles to ops, both handles to values, or both parameters.
@@ -100,6 +135,44 @@ fn with_patterns(op: Op<'_>) -> Checked {
     ensure!(others.len() <= 1, op, "expects only one non-pattern op in its body");
     ensure!(op.ancestors().all(|outer| outer.name() != op.name()), op, "cannot be nested");
     ensure!(!others.is_empty(), op, "expects at least one non-pattern op");
+    Ok(())
+}
+
+fn conversion_patterns(op: Op<'_>) -> Checked {
+    let are_patterns = op.region(0).ops().all(|inner| may_have_trait(inner, "ConversionPatternDescriptorOpInterface"));
+    ensure!(are_patterns, op, "expected pattern children ops to implement ConversionPatternDescriptorOpInterface");
+    let Ok(converter) = op.regions().nth(1).known()?.ops().exactly_one() else {
+        fail!(op, "expected exactly one op in default type converter region");
+    };
+    ensure!(
+        may_have_trait(converter, "TypeConverterBuilderOpInterface"),
+        op,
+        "expected default converter child op to implement TypeConverterBuilderOpInterface"
+    );
+    Ok(())
+}
+
+/// Each operand after the target gives the value of exactly one option, or of one element of an option.
+fn dynamic_options(op: Op<'_>) -> Checked {
+    let options = op.attr("options").and_then(Attr::as_dictionary).into_iter().flatten();
+    let values = options.flat_map(|(_, value)| value.as_array().unwrap_or(std::slice::from_ref(value)));
+    let mut is_used = vec![false; op.group("dynamic_options").len()];
+    for index in values.filter_map(|value| value.as_named("transform.param_operand")?.int_param("index")) {
+        let count = is_used.len();
+        let Some(at) = position(index, count) else {
+            fail!(op, "dynamic option index {index} is out of bounds for the number of dynamic options: {count}");
+        };
+        ensure!(
+            !std::mem::replace(&mut is_used[at], true),
+            op,
+            "dynamic option index {index} is already used in options"
+        );
+    }
+    ensure!(
+        !is_used.contains(&false),
+        op,
+        "a param operand does not have a corresponding param_operand attr in the options dict"
+    );
     Ok(())
 }
 
@@ -164,7 +237,19 @@ fn named_sequence(op: Op<'_>) -> Checked {
             "the type of the terminator operand #{index} must match the type of the corresponding parent op result ('{found}' vs '{wanted}')"
         );
     }
-    annotations(op, false)
+    annotations(op, false)?;
+    let consumes = |user: Op<'_>, argument: Value<'_>| {
+        let has_one_handle = user.operands().len() == 1 && user.block() == argument.block();
+        has_one_handle && ods::Defined::def(user).is_some_and(|def| def.has_trait("FunctionalStyleTransformOpTrait"))
+    };
+    for (index, argument) in arguments(op.region(0))?.enumerate() {
+        ensure!(
+            !is_marked(op, index, READONLY) || !argument.users().any(|user| consumes(user, argument)),
+            op.plain().on_value(argument),
+            "argument #{index} is consumed in the body but is not marked as such"
+        );
+    }
+    Ok(())
 }
 
 fn include(op: Op<'_>) -> Checked {
@@ -192,7 +277,8 @@ fn include(op: Op<'_>) -> Checked {
 }
 
 fn callee<'a>(op: Op<'a>, reference: &Attr, role: &str) -> Checked<(Op<'a>, (ods::Types, ods::Types))> {
-    let Some(found) = symbol(op, reference)?.filter(|found| found.has(Traits::FUNCTION)) else {
+    let is_sequence = |found: &Op<'_>| found.has(Traits::FUNCTION) && may_have_trait(*found, "TransformOpInterface");
+    let Some(found) = symbol(op, reference)?.filter(is_sequence) else {
         fail!(op.coded(Code::UndefinedSymbol).plain(), "unresolved {role} symbol {reference}");
     };
     Ok((found, verify::function_signature(found).known()?))

@@ -55,6 +55,45 @@ pub(super) fn register(rules: &mut Rules<'_>) {
     });
     rules.ops("structured.pack_transpose", |op| permutations(op, &["inner_perm", "outer_perm"]));
     rules.ops("structured.pack_greedily", |op| permutations(op, &["matmul_inner_dims_order"]));
+    rules.ops("structured.hoist_pad structured.hoist_pad.build_packing_loop_nest", |op| {
+        let order = op.numbers("transpose");
+        ensure!(
+            is_permutation(&order),
+            op.on_attr("transpose"),
+            "expects transpose to be a permutation, found {order:?}"
+        );
+        Ok(())
+    });
+    rules.require(
+        "structured.pack_greedily",
+        "at most one of the packed_size and the padded_sizes_next_multiple_of can be nonzero for the matmul strategy",
+        |op| {
+            let mut sizes = op
+                .numbers("static_matmul_packed_sizes")
+                .into_iter()
+                .zip(op.numbers("matmul_padded_sizes_next_multiple_of"));
+            sizes.all(|(packed, padded)| packed == 0 || packed == DYNAMIC || padded == 0)
+        },
+    );
+    rules.require("structured.bufferize_to_allocation", "unsupported memcpy op", |op| {
+        op.text("memcpy_op")
+            .is_none_or(|name| is_among(name, "bufferization.materialize_in_destination memref.copy linalg.copy"))
+    });
+    rules.require("structured.bufferize_to_allocation", "unsupported alloc op", |op| {
+        op.text("alloc_op").is_none_or(|name| is_among(name, "memref.alloc memref.alloca"))
+    });
+    rules.require(
+        "structured.multitile_sizes structured.continuous_tile_sizes",
+        "expects all results type to be the same",
+        |op| op.result_types().all_equal(),
+    );
+    rules.ops("structured.replace", |op| {
+        let Ok(replacement) = op.region(0).ops().exactly_one() else { fail!(op, "expected one operation in block") };
+        ensure!(replacement.operands().is_empty(), replacement, "expected replacement without operands");
+        Ok(())
+    });
+    rules.ops("structured.vectorize", |op| scalable_sizes(op, "static_vector_sizes", "vector sizes"));
+    rules.ops("structured.tile_using_for", |op| scalable_sizes(op, "static_sizes", "sizes"));
     rules.ops("structured.interchange", |op| {
         let order = op.numbers("iterator_interchange");
         ensure!(
@@ -89,11 +128,17 @@ fn at_most_one(op: Op<'_>, attributes: &str) -> bool {
     attributes.split_whitespace().filter(|name| op.flag(name)).count() <= 1
 }
 
+fn scalable_sizes(op: Op<'_>, sizes: &str, noun: &str) -> Checked {
+    let (count, flags) = (op.numbers(sizes).len(), op.numbers("scalable_sizes").len());
+    ensure!(count == flags, op, "expected same number of {noun} ({count}) and scalable sizes ({flags})");
+    Ok(())
+}
+
 fn tiled_loops(op: Op<'_>, sizes: &str) -> usize {
     op.numbers(sizes).into_iter().filter(|&size| size != 0).count()
 }
 
-fn positions(op: Op<'_>, list: &str) -> Checked {
+pub(super) fn positions(op: Op<'_>, list: &str) -> Checked {
     let list = op.numbers(list);
     if op.flag("is_all") {
         ensure!(!op.flag("is_inverted"), op, "cannot request both 'all' and 'inverted' values in the list");

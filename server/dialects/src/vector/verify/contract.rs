@@ -67,7 +67,10 @@ fn contraction(op: Contraction<'_>) -> Checked {
             "invalid accumulator/result vector shape, expected: '{wanted}'"
         );
     }
-    ensure!(can_combine(op.kind(), result.element_or_self()), op, "unsupported contraction type");
+    let has_kind = op.attrs().contains("kind");
+    ensure!(has_kind, op, "expected 'kind' attribute of type CombiningKind (e.g. 'vector.kind<add>')");
+    let combined = if result.is_vector() { result.element_or_self() } else { result };
+    ensure!(can_combine(op.kind(), combined), op, "unsupported contraction type");
     Ok(())
 }
 

@@ -40,6 +40,19 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     hooks.op::<Scan>(scan);
+    hooks.op::<ScalableInsert>(|op| {
+        let is_aligned = op.pos().checked_rem(product(shape(op.value_to_store())?)) == Some(0);
+        ensure!(is_aligned, op.on_attr("pos"), "failed to verify that position is a multiple of the source length.");
+        Ok(())
+    });
+    hooks.op::<Deinterleave>(|op| {
+        ensure!(
+            shape(op.source())?.last().known()? % 2 == 0,
+            op.on_operand(0),
+            "failed to verify that the trailing dimension of the source vector has an even number of elements"
+        );
+        Ok(())
+    });
 }
 
 pub(crate) fn interfaces(hooks: &mut ods::Hooks) {

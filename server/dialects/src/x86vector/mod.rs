@@ -1,0 +1,7 @@
+//! The x86vector dialect.
+
+mod verify;
+
+pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::register(&mut hooks.verify);
+}

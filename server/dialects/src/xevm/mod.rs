@@ -1,0 +1,8 @@
+//! The xevm dialect.
+
+mod verify;
+
+pub(crate) fn register(hooks: &mut crate::Hooks) {
+    verify::register(&mut hooks.verify);
+    verify::interfaces(&mut hooks.ods);
+}
