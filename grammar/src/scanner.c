@@ -330,7 +330,9 @@ static bool scan_inside_statement(Scanner *scanner, TSLexer *lexer, const bool *
         lexer->mark_end(lexer);
         return valid[REGION_START] && opens_region(lexer) && emit(lexer, REGION_START);
     }
-    if (valid[end] && (gap.has_newline || (end == STATEMENT_END && first == '%'))) {
+    // Within a line, a list of values is looked at from its first alone, which keeps a long list linear.
+    bool may_be_results = end == STATEMENT_END && first == '%' && !valid[AFTER_CONNECTIVE];
+    if (valid[end] && (gap.has_newline || may_be_results)) {
         Start start = classify(lexer);
         bool ends = gap.has_newline ? starts_statement(start, gap.indent > scanner->indent, valid)
                                     : start == RESULTS_AND_OP;

@@ -63,17 +63,12 @@ impl Dominance {
 }
 
 impl DominatorTree {
-    /// Uses the iterative algorithm of Cooper, Harvey and Kennedy.
     pub fn new(region: Region<'_>) -> DominatorTree {
         let order = reverse_postorder(region);
         let places: FxHashMap<_, _> = order.iter().enumerate().map(|(place, &block)| (block, place)).collect();
-        let mut predecessors = vec![Vec::new(); order.len()];
-        for (place, &block) in order.iter().enumerate() {
-            for successor in region.with(block).successors().filter_map(|successor| places.get(&successor.id())) {
-                predecessors[*successor].push(place);
-            }
-        }
-        let parents = immediate_dominators(&predecessors);
+        let successors =
+            |&block: &BlockId| region.with(block).successors().filter_map(|to| places.get(&to.id()).copied()).collect();
+        let parents = immediate_dominators(&order.iter().map(successors).collect::<Vec<_>>());
         let mut sizes = vec![1; order.len()];
         for place in (1..order.len()).rev() {
             sizes[parents[place]] += sizes[place];
@@ -136,26 +131,95 @@ fn reverse_postorder(region: Region<'_>) -> Vec<BlockId> {
     order
 }
 
-fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
-    const NONE: usize = usize::MAX;
-    let mut parents = vec![NONE; predecessors.len()];
-    if let Some(entry) = parents.first_mut() {
-        *entry = 0;
+/// The parent of each node of a graph in which all are reached from node 0, by Georgiadis's Semi-NCA.
+fn immediate_dominators(successors: &[Vec<usize>]) -> Vec<usize> {
+    // From here on, nodes go by their numbers in the preorder.
+    let Preorder { nodes, numbers, parents } = Preorder::of(successors);
+    let mut predecessors = vec![Vec::new(); nodes.len()];
+    for (from, targets) in successors.iter().enumerate() {
+        targets.iter().for_each(|&to| predecessors[numbers[to]].push(numbers[from]));
     }
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for place in 1..parents.len() {
-            // The latest predecessor goes first, so that a block with many costs one climb in all.
-            let known = predecessors[place].iter().rev().copied().filter(|&other| parents[other] != NONE);
-            let common = known.reduce(|mut a, mut b| {
-                while a != b {
-                    if a > b { a = parents[a] } else { b = parents[b] }
+
+    // For a finished node, `lowest` is the lowest semidominator on the path up to, but without, its `ancestors` entry.
+    let mut semidominators = parents.clone();
+    let (mut lowest, mut ancestors): (Vec<_>, _) = ((0..nodes.len()).collect(), parents.clone());
+    let mut path = Vec::new();
+    for node in (1..nodes.len()).rev() {
+        for &predecessor in &predecessors[node] {
+            path.extend(
+                std::iter::successors(Some(predecessor), |&at| Some(ancestors[at])).take_while(|&at| at > node),
+            );
+            while let Some(at) = path.pop() {
+                let ancestor = ancestors[at];
+                if ancestor > node {
+                    (lowest[at], ancestors[at]) = (lowest[at].min(lowest[ancestor]), ancestors[ancestor]);
                 }
-                a
-            });
-            let common = common.unwrap_or(0);
-            changed |= std::mem::replace(&mut parents[place], common) != common;
+            }
+            semidominators[node] = semidominators[node].min(lowest[predecessor]);
+        }
+        lowest[node] = semidominators[node];
+    }
+
+    let mut dominators = parents;
+    for node in 1..nodes.len() {
+        while dominators[node] > semidominators[node] {
+            dominators[node] = dominators[dominators[node]];
         }
     }
-    parents
+    numbers.iter().map(|&number| nodes[dominators[number]]).collect()
+}
+
+/// The order in which a depth-first search from node 0 enters the nodes.
+struct Preorder {
+    nodes: Vec<usize>,
+    /// By node, its place in `nodes`.
+    numbers: Vec<usize>,
+    /// By number, the number of the node that the search came from.
+    parents: Vec<usize>,
+}
+
+impl Preorder {
+    fn of(successors: &[Vec<usize>]) -> Preorder {
+        let mut order =
+            Preorder { nodes: Vec::new(), numbers: vec![usize::MAX; successors.len()], parents: Vec::new() };
+        let mut waiting = Vec::from_iter(successors.first().map(|_| (0, 0)));
+        while let Some((node, parent)) = waiting.pop() {
+            if order.numbers[node] == usize::MAX {
+                order.numbers[node] = order.nodes.len();
+                waiting.extend(successors[node].iter().map(|&next| (next, order.nodes.len())));
+                order.nodes.push(node);
+                order.parents.push(parent);
+            }
+        }
+        order
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// Whether every path from node 0 to `node` passes through `other`.
+    fn dominates(successors: &[Vec<usize>], other: usize, node: usize) -> bool {
+        let (mut seen, mut waiting) = (vec![false; successors.len()], vec![0]);
+        while let Some(at) = waiting.pop() {
+            if at != other && !std::mem::replace(&mut seen[at], true) {
+                waiting.extend(&successors[at]);
+            }
+        }
+        !seen[node]
+    }
+
+    #[test]
+    fn the_tree_agrees_with_the_definition() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in (1..14).cycle().take(1000) {
+            let mut successors = vec![Vec::new(); count];
+            (1..count).for_each(|node| successors[random.usize(..node)].push(node));
+            (0..random.usize(..=count)).for_each(|_| successors[random.usize(..count)].push(random.usize(..count)));
+            let parents = super::immediate_dominators(&successors);
+            for (node, other) in itertools::iproduct!(0..count, 0..count) {
+                let mut chain = std::iter::successors(Some(node), |&at| (at != 0).then(|| parents[at]));
+                assert_eq!(chain.any(|at| at == other), dominates(&successors, other, node), "{successors:?}");
+            }
+        }
+    }
 }

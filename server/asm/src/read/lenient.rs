@@ -125,7 +125,8 @@ impl<'a> OpParser<'a> {
             state.successors.iter().enumerate().map(|(index, label)| (label.0.span(), Piece::Successor(index))),
         );
         for (region, span) in shape.regions.iter().enumerate() {
-            marks.push((span.clone(), Piece::Region(region)));
+            // An unclosed region may end sooner than the grammar thought.
+            marks.extend((span.start < end).then(|| (span.start..span.end.min(end), Piece::Region(region))));
             let arguments = self.declared_for(shape, region).iter().enumerate();
             marks.extend(arguments.map(|(index, argument)| (argument.name.clone(), Piece::Argument { region, index })));
         }
