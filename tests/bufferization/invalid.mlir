@@ -13,3 +13,11 @@ func.func @f(%t: tensor<2xi8> {bufferization.access = "all"}) {
   %0 = bufferization.alloc_tensor() : tensor<2xi8>
   return
 }
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{element types do not match}}
+  %0 = bufferization.to_tensor %m : memref<4xf32> to tensor<4xi32>
+  return
+}

@@ -21,3 +21,11 @@ func.func @f(%a: i8) {
   emitc.verbatim "{} {}" args %a : i8
   return
 }
+
+// -----
+
+func.func @f(%v: i32, %flag: i1) {
+  // expected-error @+1 {{yields a value not returned by parent}}
+  emitc.if %flag { emitc.yield %v : i32 }
+  return
+}

@@ -28,3 +28,21 @@ module attributes {gpu.container_module} {
     return
   }
 }
+
+// -----
+
+func.func @f() {
+  // expected-error @+1 {{needs to be named when marked 'async'}}
+  gpu.wait async
+  return
+}
+
+// -----
+
+// expected-error @+1 {{array of GPU target attributes}}
+gpu.module @kernels ["sm_90"] {}
+
+// -----
+
+// expected-error @+1 {{the target attribute must implement or promise}}
+gpu.binary @kernels [#gpu.object<7, "">]

@@ -83,3 +83,35 @@ func.func @f(%a: index) {
   %0 = linalg.index 0 : index
   return
 }
+
+// -----
+
+func.func @f(%a: memref<2x2xf32>, %c: memref<2x2xcomplex<f32>>) {
+  // expected-error @+1 {{expected add/mul op in the body}}
+  linalg.matmul ins(%a, %a : memref<2x2xf32>, memref<2x2xf32>) outs(%c : memref<2x2xcomplex<f32>>)
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<*xf32>) {
+  // expected-error @+1 {{unsupported non numeric type}}
+  linalg.exp ins(%a : memref<*xf32>) outs(%a : memref<*xf32>)
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<?x?x?xf32>) {
+  // expected-error @+1 {{attribute 'strides' failed to satisfy constraint}}
+  linalg.conv_1d_nwc_wcf {strides = [2]} ins(%a, %a : memref<?x?x?xf32>, memref<?x?x?xf32>) outs(%a : memref<?x?x?xf32>)
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2x3x4xf32>, %b: tensor<2xf32>) {
+  // expected-error @+1 {{should be in increasing order}}
+  %0 = linalg.reduce { arith.addf } ins(%a : tensor<2x3x4xf32>) outs(%b : tensor<2xf32>) dimensions = [2, 2]
+  return
+}

@@ -70,3 +70,36 @@ llvm.func @f(i8 {llvm.nonnull})
 
 // expected-error @+1 {{requires an i8 array type of the length equal to that of the string attribute}}
 llvm.mlir.global constant @text("abc") : !llvm.array<4 x i8>
+
+// -----
+
+func.func @f(%a: i32) {
+  // expected-error @+1 {{custom op 'llvm.ad' is unknown}}
+  %0 = llvm.ad %a, %a : i32
+  return
+}
+
+// -----
+
+// In generic form, the dialect takes ops that it does not define.
+"llvm.novel"() : () -> ()
+
+// -----
+
+func.func @f(%p: !llvm.ptr) {
+  // expected-error @+1 {{must be LLVM type with size}}
+  %0 = llvm.load %p : !llvm.ptr -> !llvm.target<"handle">
+  return
+}
+
+// -----
+
+#scope = #llvm.di_subprogram<file = <"a.c" in "">>
+llvm.func @g() {
+  llvm.return
+} loc(fused<#scope>["g"])
+llvm.func @f() {
+  // expected-error @+1 {{must have a debug location}}
+  llvm.call @g() : () -> () loc(unknown)
+  llvm.return
+} loc(fused<#scope>["f"])

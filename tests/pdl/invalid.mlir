@@ -6,3 +6,14 @@ pdl.pattern : benefit(1) {
   %op = pdl.operation "a.b"
   pdl.rewrite %op with "outside"
 }
+
+// -----
+
+// expected-error @+1 {{the operations must form a connected component}}
+pdl.pattern : benefit(1) {
+  %root = operation "a.x"
+  %other = operation "a.y"
+  rewrite %root {
+    erase %other
+  }
+}

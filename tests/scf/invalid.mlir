@@ -80,3 +80,21 @@ func.func @f(%t: tensor<4xi8>) {
   }
   return
 }
+
+// -----
+
+func.func @f(%n: index) {
+  %0 = arith.addi %i, %n : index
+  // expected-error @+1 {{region entry argument '%i' is already in use}}
+  scf.for %i = %n to %n step %n {
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index) {
+  // expected-error @+1 {{Device Mapping array attribute}}
+  scf.forall (%i) in (%n) {} {mapping = ["x"]}
+  return
+}

@@ -24,3 +24,13 @@ func.func @f(%a: f32) {
   }
   return
 }
+
+// -----
+
+// expected-error @+1 {{Level-variable ordering mismatch}}
+#e = #sparse_tensor.encoding<{map = {b, a} (i, j) -> (a = i : dense, b = j : dense)}>
+
+// -----
+
+// expected-error @+1 {{failed to infer lvlToDim from dimToLvl}}
+#e = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, i : dense)}>

@@ -69,3 +69,19 @@ func.func @f(%v: vector<3xi8>, %m: vector<4xi1>) {
   %0 = vector.mask %m { vector.reduction <add>, %v : vector<3xi8> into i8 } : vector<4xi1> -> i8
   return
 }
+
+// -----
+
+func.func @f(%a: vector<5xf32>) {
+  // expected-error @+1 {{has an even number of elements}}
+  %0:2 = vector.deinterleave %a : vector<5xf32> -> vector<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<4xi8>, %b: vector<[8]xi8>) {
+  // expected-error @+1 {{position is a multiple of the source length}}
+  %0 = vector.scalable.insert %a, %b[3] : vector<4xi8> into vector<[8]xi8>
+  return
+}

@@ -43,6 +43,7 @@ mod syntax;
 mod tensor;
 mod tosa;
 mod transform;
+mod ub;
 mod vector;
 pub mod views;
 mod wasmssa;
@@ -109,6 +110,7 @@ pub fn install() {
         tosa::register(&mut hooks);
         index::register(&mut hooks);
         math::register(&mut hooks);
+        ub::register(&mut hooks);
         syntax::register(&mut hooks.asm);
         dataflow::register(&mut hooks.rewrite.flow);
         hooks.ods.install();

@@ -16,3 +16,12 @@ fn every_default_and_buildable_type_can_be_read() {
     let unread: Vec<_> = literals.filter(|literal| literal.attr().is_none()).map(|literal| &literal.text).collect();
     assert_eq!(unread, [""; 0]);
 }
+
+#[test]
+fn every_dialect_has_tests_of_valid_and_of_invalid_text() {
+    let tests = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests");
+    let files =
+        ods::table::dialect_names().flat_map(|name| ["syntax", "invalid"].map(|kind| format!("{name}/{kind}.mlir")));
+    let missing: Vec<_> = files.filter(|file| !tests.join(file).exists()).collect();
+    assert_eq!(missing, [""; 0]);
+}

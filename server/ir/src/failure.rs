@@ -180,6 +180,11 @@ impl Failure {
         self
     }
 
+    /// Says that the text at fault may be a misspelling of one of these.
+    pub fn one_of(self, candidates: impl IntoIterator<Item = impl Into<String>>) -> Failure {
+        self.remedy(Remedy::OneOf(candidates.into_iter().map(Into::into).collect()))
+    }
+
     /// Marks this as the consequence of a failure that is shown elsewhere.
     pub fn silenced(mut self) -> Failure {
         self.already_reported = true;

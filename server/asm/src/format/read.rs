@@ -288,14 +288,13 @@ impl Reader<'_, '_> {
         } else if let Some(text) = self.parser.optional_string()? {
             let invalid =
                 || self.parser.error_from(start, format_args!("invalid {name} attribute specification: \"{text}\""));
-            cases.parse(&text).ok_or_else(invalid)?
+            cases.parse(&text).ok_or_else(|| invalid().one_of(cases.keywords()))?
         } else {
-            let keywords = || cases.cases.iter().map(|case| case.keyword.clone());
             let message = format!(
                 "expected string or keyword containing one of the following enum values for attribute '{name}' [{}]",
-                keywords().join(", ")
+                cases.keywords().join(", ")
             );
-            return Err(self.parser.error_here(message).remedy(ir::Remedy::OneOf(keywords().collect())));
+            return Err(self.parser.error_here(message).one_of(cases.keywords()));
         };
         Ok(Attr::int(value as i64, Type::int(cases.width)))
     }

@@ -53,7 +53,7 @@ impl Parameter {
             {
                 let written = parser.token().trim_matches('"');
                 parse(parser, &self.def.kind).map_err(|mut failure| {
-                    let cases = def.cases.iter().map(|case| &case.keyword).format(", ");
+                    let cases = def.keywords().format(", ");
                     failure.message = match failure.remedy {
                         Some(_) => format!("expected one of [{cases}] for {}, got: {written}", def.summary),
                         None => format!("expected keyword for {}", def.summary),
@@ -93,9 +93,8 @@ impl Parser<'_> {
             let keyword = self.optional_keyword_or_string()?;
             let keyword = keyword.ok_or_else(|| self.error_here("expected valid keyword or string"))?;
             all |= def.parse(&keyword).ok_or_else(|| {
-                let cases = def.cases.iter().map(|case| case.keyword.clone()).collect_vec();
-                let message = format!("expected {} to be one of: {}", def.qualified_name, cases.join(", "));
-                self.error_from(start, message).remedy(ir::Remedy::OneOf(cases))
+                let message = format!("expected {} to be one of: {}", def.qualified_name, def.keywords().join(", "));
+                self.error_from(start, message).one_of(def.keywords())
             })?;
             if !def.bits.as_ref().is_some_and(|bits| self.eat(bits.separator.trim())) {
                 return Ok(all);

@@ -43,11 +43,19 @@ impl Parser<'_> {
             return Err(Failure::syntax(span, format_args!("dialect '{group}' is unknown")));
         }
         let holds_blobs = !external && group == "builtin";
-        if is_known && !holds_blobs && ods::Registry::builtin().dialect(group).is_some() {
+        let is_upstream = is_known && !holds_blobs && ods::Registry::builtin().dialect(group).is_some();
+        // Of the upstream dialects, one has a section, though it takes no keys.
+        if is_upstream && group != "ml_program" {
             return Err(self.error_here(format_args!("unexpected 'resource' section for dialect '{group}'")));
         }
         self.list_until("}", |parser| {
-            let key = parser.resource_key()?;
+            let (span, key) = (parser.token_span(), parser.resource_key()?);
+            if is_upstream {
+                return Err(Failure::syntax(
+                    span,
+                    format_args!("unknown 'resource' key '{key}' for dialect '{group}'"),
+                ));
+            }
             parser.expect(":")?;
             let span = parser.token_span();
             let is_number = parser.at_number();

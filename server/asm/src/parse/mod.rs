@@ -12,7 +12,7 @@ mod literal;
 mod location;
 mod metadata;
 mod token;
-mod types;
+pub(crate) mod types;
 
 pub use directives::Directives;
 pub use environment::{Alias, Environment};

@@ -75,7 +75,11 @@ impl<'a> Parser<'a> {
 
     /// Consumes this keyword.
     pub fn expect_keyword(&mut self, keyword: &str) -> Parse {
-        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.error_here(format_args!("expected '{keyword}'"))) }
+        if self.eat_keyword(keyword) {
+            return Ok(());
+        }
+        let failure = self.error_here(format_args!("expected '{keyword}'"));
+        Err(if self.peek_keyword().is_some() { failure.one_of([keyword]) } else { failure })
     }
 
     /// Consumes the first of `keywords` that is next.

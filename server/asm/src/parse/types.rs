@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Parse, Parser};
 
+const COMMON_KEYWORDS: [&str; 11] =
+    ["tensor", "memref", "vector", "complex", "tuple", "index", "none", "bf16", "f16", "f32", "f64"];
 const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
 const MAX_CACHED_LENGTH: usize = 400;
 const MAX_CACHED_TYPES: usize = 1 << 14;
@@ -180,7 +182,9 @@ impl Parser<'_> {
             return self.dialect_type();
         }
         if !self.at_type() {
-            return Err(self.wrong_token("expected non-function type"));
+            let failure = self.wrong_token("expected non-function type");
+            let is_at_word = self.peek_keyword().is_some() && failure.fault == ir::Fault::Span(self.token_span());
+            return Err(if is_at_word { failure.one_of(COMMON_KEYWORDS) } else { failure });
         }
         let (start, keyword) = (self.position, self.token());
         if let Some((digits, signedness)) = integer_keyword(keyword) {
@@ -339,7 +343,7 @@ fn builtin_kind(class: &str) -> &'static str {
     }
 }
 
-fn integer_keyword(keyword: &str) -> Option<(&str, Signedness)> {
+pub(crate) fn integer_keyword(keyword: &str) -> Option<(&str, Signedness)> {
     let (digits, signedness) = match keyword.as_bytes() {
         [b'i', ..] => (&keyword[1..], Signedness::Signless),
         [b's', b'i', ..] => (&keyword[2..], Signedness::Signed),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ir::{Attr, Attrs, Code, Failure, NewOp, OpId, OpName, OpStatus, Remedy, ValueId};
+use ir::{Attr, Attrs, Code, Failure, NewOp, OpId, OpName, OpStatus, ValueId};
 use ods::Defined;
 use smallvec::SmallVec;
 
@@ -150,6 +150,9 @@ impl OpParser<'_> {
         if let Some(name) = self.environment().registry.op(spelled) {
             return Ok(name);
         }
+        if crate::parse::types::integer_keyword(spelled).is_some() {
+            return Err(Failure::syntax(span, NO_OP_NAME));
+        }
         let (full, tried) = match self.op.default_dialect {
             DefaultDialect::Named(dialect) if !spelled.contains('.') => {
                 let full = format!("{dialect}.{spelled}");
@@ -268,7 +271,7 @@ impl OpParser<'_> {
                 "unregistered operation '{spelled}' found in dialect ('{dialect}') that does not allow unknown operations"
             );
             Err(self.unknown_op(Failure::syntax(span, message), dialect))
-        } else if self.environment().allow_unregistered {
+        } else if is_open || self.environment().allow_unregistered {
             Ok(OpName::unregistered(spelled))
         } else {
             let message = "operation being parsed with an unregistered dialect. If this is intended, please use \
@@ -284,7 +287,7 @@ impl OpParser<'_> {
 
     fn unknown_op(&self, failure: Failure, dialect: &str) -> Failure {
         let ops = self.environment().registry.dialect(dialect).into_iter().flat_map(|dialect| dialect.op_names());
-        failure.code(Code::UnknownOp).remedy(Remedy::OneOf(ops.map(str::to_owned).collect()))
+        failure.code(Code::UnknownOp).one_of(ops)
     }
 
     /// Adds an op that has been read to the item, in no block yet.

@@ -22,7 +22,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     hooks.op::<MaterializeInDestination>(materialize);
-    hooks.ops(&[ToBuffer::NAME, ToTensor::NAME], conversion);
+    hooks.staged(Stage::Structure, &[ToBuffer::NAME, ToTensor::NAME], conversion);
     hooks.attributes("bufferization", op_attribute);
     hooks.signature_attributes("bufferization", argument_attribute, |_, _, _, _| Ok(()));
 }

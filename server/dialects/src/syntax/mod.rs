@@ -184,6 +184,12 @@ pub(crate) fn enum_attr(parser: &Parser<'_>, name: &str, keyword: &str) -> Optio
     Some(Attr::new(AttrKind::Dialect(Parametric::new(def.info(), [(def.parameters.first()?.name, value)]))))
 }
 
+/// The keywords that [`enum_attr`] takes.
+pub(crate) fn enum_attr_keywords(parser: &Parser<'_>, name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let def = parser.environment().registry.attr_def(name).and_then(|def| def.wrapped_enum());
+    def.into_iter().flat_map(EnumDef::keywords)
+}
+
 /// The spelling of a dialect's enum attribute.
 pub(crate) fn enum_keyword(attr: &Attr) -> Option<String> {
     let instance = attr.as_dialect()?;

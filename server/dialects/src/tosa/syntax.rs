@@ -38,7 +38,11 @@ fn parse_with_enums(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
         let class = state.name.def().and_then(|def| def.attribute(name)).map(|attribute| &attribute.class);
         let value = match (class, parser.peek_keyword()) {
             (Some(Class::Defined(class)), Some(keyword)) => {
-                let invalid = || parser.error_here(format_args!("invalid {name} value: {keyword}"));
+                let invalid = || {
+                    parser
+                        .error_here(format_args!("invalid {name} value: {keyword}"))
+                        .one_of(crate::syntax::enum_attr_keywords(parser, class))
+                };
                 enum_attr(parser, class, keyword).ok_or_else(invalid).inspect(|_| parser.skip_token())?
             }
             _ => parser.attr()?,

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use ir::{Attr, Block, Code, Fault, Op, Region, Remedy};
+use ir::{Block, Code, Fault, Op, Region, Remedy, Traits, Type};
 use ods::Defined;
 
-use super::{Action, ActionKind, Cursor, spelling};
+use super::{Action, ActionKind, Cursor};
 use crate::{
     TextEdit, Unit,
-    diagnostics::{Error, errors, find_tokens},
+    diagnostics::{Error, errors, find_tokens, spelling},
     rewriting::Draft,
 };
 
@@ -28,6 +28,14 @@ pub(super) fn offer<'a>(cursor: &Cursor<'a>, actions: &mut Vec<Action<'a>>) {
         );
         actions.extend(fixes.into_iter().map(|fix| fix.answering(error.failure.code.name())));
     }
+    actions.extend(cursor.op.and_then(|op| dialect_name(unit, op)));
+}
+
+/// A misspelled dialect is no error, as it could be one whose definitions are not at hand.
+fn dialect_name<'a>(unit: Unit<'a>, op: Op<'a>) -> Option<Action<'a>> {
+    let (name, span) = (spelling::in_similar_dialect(unit, op)?, unit.op_name_span(op)?);
+    let text = unit.slice(span.clone()).replace(op.name().as_str(), &name);
+    Some(replacement(unit, format!("Change to {name}"), span, text))
 }
 
 fn replacement<'a>(unit: Unit<'a>, title: String, span: Range<usize>, text: String) -> Action<'a> {
@@ -53,23 +61,31 @@ fn written_type<'a>(unit: Unit<'a>, error: &Error<'a>) -> Option<Action<'a>> {
     let span = if spans.len() >= alike().count() {
         spans.get(alike().position(|(own, _)| own == index)?)?
     } else {
-        // One type stands for several operands, so it must suit them all.
-        spans.first().filter(|_| alike().all(|(_, operand)| operand.resolved().ty() == actual))?
+        // One type stands for several operands, so it must suit them all, and is offered for the first.
+        let suits_all = alike().all(|(_, operand)| operand.resolved().ty() == actual);
+        spans.first().filter(|_| suits_all && alike().all(|(own, _)| own >= index))?
     };
     Some(replacement(unit, format!("Change the type to {actual}"), span.clone(), actual.to_string()))
 }
 
 /// Ends a block with the terminator that its parent takes.
 fn terminator<'a>(unit: Unit<'a>, error: &Error<'a>) -> Option<Action<'a>> {
-    let op = error.op.filter(|_| error.failure.code == Code::Terminator)?;
+    let op = error.op.filter(|_| matches!(error.failure.code, Code::Terminator | Code::ControlFlow))?;
     let own = op.block().filter(|_| op.next().is_none());
     let mut blocks = op.regions().flat_map(Region::blocks).chain(own);
-    let block = blocks.find(|block| block.terminator().is_none())?;
-    let (parent, last) = (block.parent()?, unit.program.op_span(block.last_op()?)?);
+    // An implicit terminator passes nothing on, so an op with results needs one in the text.
+    let is_lacking = |block: &Block<'_>| match block.terminator() {
+        Some(end) => unit.program.op_span(end).is_none() && block.parent().is_some_and(|op| !op.results().is_empty()),
+        None => true,
+    };
+    let block = blocks.find(is_lacking)?;
+    let mut backwards = std::iter::successors(block.last_op(), |op| op.previous());
+    let (parent, last) = (block.parent()?, backwards.find_map(|op| unit.program.op_span(op))?);
     let def = parent.def()?;
     let dialect = unit.program.environment().registry.dialect(parent.name().dialect())?;
     let fitting = || dialect.ops().find(|it| it.has_trait("IsTerminator") && it.parents().contains(&def.name));
-    let name = def.implicit_terminator().or_else(|| Some(&fitting()?.name))?;
+    let returning = || dialect.ops().find(|it| parent.has(Traits::FUNCTION) && it.name.ends_with(".return"));
+    let name = def.implicit_terminator().or_else(|| Some(&fitting().or_else(returning)?.name))?;
     let text =
         format!("{}{}", name.strip_prefix("func.").unwrap_or(name), yielded(unit, parent, block).unwrap_or_default());
     let line = unit.line_span(last.end);
@@ -83,8 +99,14 @@ fn terminator<'a>(unit: Unit<'a>, error: &Error<'a>) -> Option<Action<'a>> {
 
 /// ` %a : type` with the latest values of the types that `parent` must give, if there are such.
 fn yielded(unit: Unit<'_>, parent: Op<'_>, block: Block<'_>) -> Option<String> {
-    let signature = parent.attr("function_type").and_then(Attr::as_type).and_then(|ty| ty.as_function());
-    let types: Vec<_> = signature.map_or_else(|| parent.result_types().collect(), |(_, results)| results.to_vec());
+    let types: Vec<_> = match verify::function_signature(parent) {
+        Some((_, results)) => results.to_vec(),
+        // A structured op yields one element of each destination.
+        None if parent.def()?.has_trait("LinalgOp") => {
+            ods::operand_group(parent, 1).types().map(Type::element_or_self).collect()
+        }
+        None => parent.result_types().collect(),
+    };
     let values: Vec<_> = block.arguments().chain(block.ops().flat_map(Op::results)).collect();
     let latest =
         |ty| values.iter().rev().filter(|value| value.ty() == ty).find_map(|&value| unit.program.value_name(value));

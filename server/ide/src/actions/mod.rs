@@ -7,7 +7,6 @@ mod form;
 mod lit;
 mod rewrites;
 mod simplify;
-mod spelling;
 #[cfg(test)]
 mod tests;
 

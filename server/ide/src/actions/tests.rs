@@ -272,6 +272,55 @@ fn misspellings_are_corrected() {
 }
 
 #[test]
+fn every_kind_of_name_is_corrected() {
+    for (line, meant) in [
+        ("%x = $0airth.addi %a, %b : i32", "arith.addi"),
+        ("%x = $0addi %a, %b : i32", "arith.addi"),
+        ("%x = $0llvm.ad %a, %b : i32", "llvm.add"),
+        ("%x = arith.cmpi $0\"stl\", %a, %b : i32", "slt"),
+        ("%x = llvm.icmp $0\"stl\" %a, %b : i32", "slt"),
+        ("%x = gpu.all_reduce $0mull %a {} : (i32) -> i32", "mul"),
+        ("%x = arith.extsi %a : i32 $0too i64", "to"),
+        ("%x = tensor.empty() : $0tensr<2xi8>", "tensor"),
+        ("%x = llvm.mlir.zero : !llvm.struct<($0prt)>", "ptr"),
+    ] {
+        apply(&format!("{HEADER}  {line}\n  return %a : i32\n}}\n"), &format!("Change to {meant}"));
+    }
+}
+
+#[test]
+fn a_message_says_what_was_meant() {
+    let body = "  %0 = arith.select %falg, %a, %b : i32\n  call @ff() : () -> ()\n  return %1 : i32\n}\n";
+    let text = format!("{HEADER}{body}");
+    let errors = fixture::document(&text).errors();
+    let lines: String =
+        errors.iter().map(|error| format!("{}: {}\n", &text[error.range.clone()], error.message)).collect();
+    expect![[r#"
+        %falg: use of undeclared SSA value name '%falg'; did you mean '%flag'?
+        @ff: 'func.call' op 'ff' does not reference a valid function; did you mean '@f'?
+        %1: use of undeclared SSA value name '%1'
+    "#]]
+    .assert_eq(&lines);
+}
+
+#[test]
+fn an_added_terminator_passes_on_what_its_parent_needs() {
+    apply("llvm.func @f(%a: i32) -> i32 {\n  %x = $0llvm.add %a, %a : i32\n}\n", "Add llvm.return");
+    let branches = "{\n    %x = arith.addi %a, %b : i32\n  } else {\n    scf.yield %a : i32\n  }";
+    apply(&format!("{HEADER}  %r = $0scf.if %flag -> i32 {branches}\n  return %r : i32\n}}\n"), "Add scf.yield");
+    apply(
+        r#"func.func @f(%m: memref<2xf32>) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%m : memref<2xf32>) {
+  ^body(%old: f32):
+    %new = $0arith.negf %old : f32
+  }
+  return
+}"#,
+        "Add linalg.yield",
+    );
+}
+
+#[test]
 fn types_and_terminators_are_corrected() {
     check(
         "Change the type to i32",

@@ -102,7 +102,8 @@ fn end_of_earlier_line(unit: Unit<'_>, offset: usize) -> Option<usize> {
 fn locate<'a>(unit: Unit<'a>, verified: Op<'a>, failure: &'a Failure) -> Error<'a> {
     let op_of = |key: Option<_>| key.and_then(|key| live_op(unit, key)).unwrap_or(verified);
     let op = op_of(failure.op);
-    let (name, token) = (name_span(unit, op), fault_span(unit, op, &failure.fault));
+    let symbol = || (failure.code == Code::UndefinedSymbol).then(|| unresolved_symbol_span(unit, op)).flatten();
+    let (name, token) = (name_span(unit, op), symbol().or_else(|| fault_span(unit, op, &failure.fault)));
     let mut related = Vec::new();
     let is_own_place = failure.op.is_none() && matches!(failure.fault, Fault::Definition(_));
     let span = match token {
@@ -128,6 +129,12 @@ fn live_op(unit: Unit<'_>, key: ir::Key<ir::OpId>) -> Option<Op<'_>> {
 /// An implicit op is reported at the op that implies it.
 fn name_span(unit: Unit<'_>, op: Op<'_>) -> Range<usize> {
     op.self_and_ancestors().find_map(|op| unit.op_name_span(op)).unwrap_or(0..0)
+}
+
+fn unresolved_symbol_span(unit: Unit<'_>, op: Op<'_>) -> Option<Range<usize>> {
+    let mut references = op.attrs().iter().map(|(_, attr)| attr).filter(|attr| attr.as_symbol_ref().is_some());
+    let unresolved = references.find(|reference| op.find_symbol(reference).is_none())?;
+    find_tokens(unit, op, &unresolved.to_string()).into_iter().next()
 }
 
 fn fault_span(unit: Unit<'_>, op: Op<'_>, fault: &Fault) -> Option<Range<usize>> {

@@ -4,6 +4,7 @@ mod advice;
 mod codes;
 mod errors;
 mod expectations;
+pub(crate) mod spelling;
 mod versions;
 
 use std::ops::Range;
@@ -63,6 +64,7 @@ impl Unit<'_> {
     pub fn errors(self) -> Vec<Diagnostic> {
         let mut errors = errors(self);
         versions::remark_on_other_version(self, &mut errors);
+        spelling::suggest(self, &mut errors);
         errors.into_iter().map(|error| error.diagnostic(self)).collect()
     }
 

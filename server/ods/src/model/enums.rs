@@ -44,6 +44,10 @@ pub struct BitEnum {
 }
 
 impl EnumDef {
+    pub fn keywords(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cases.iter().map(|case| case.keyword.as_str())
+    }
+
     /// The value of the one case with this spelling.
     pub fn case_value(&self, keyword: &str) -> Option<u64> {
         self.cases.iter().find(|case| case.keyword == keyword).map(|case| case.value)

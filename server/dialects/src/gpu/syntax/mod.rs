@@ -81,9 +81,11 @@ fn print_object(printer: &mut Printer, arguments: &[Option<Attr>]) {
 }
 
 fn parse_reduction(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
-    if let Some(keyword) = parser.optional_keyword() {
-        let kind = enum_attr(parser, "gpu.all_reduce_op", keyword);
-        parsed.set_attr(0, kind.ok_or_else(|| parser.error_here("invalid op kind"))?);
+    const KIND: &str = "gpu.all_reduce_op";
+    if let Some(keyword) = parser.peek_keyword() {
+        let invalid = || parser.error_here("invalid op kind").one_of(crate::syntax::enum_attr_keywords(parser, KIND));
+        parsed.set_attr(0, enum_attr(parser, KIND, keyword).ok_or_else(invalid)?);
+        parser.skip_token();
     }
     Ok(())
 }

@@ -62,7 +62,8 @@ fn parse_comparison(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let predicate = predicate.as_str().unwrap_or_default();
     let incorrect =
         || parser.error(span, format_args!("'{predicate}' is an incorrect value of the 'predicate' attribute"));
-    let value = predicates(state.name.as_str()).case_value(predicate).ok_or_else(incorrect)?;
+    let cases = predicates(state.name.as_str());
+    let value = cases.case_value(predicate).ok_or_else(|| incorrect().one_of(cases.keywords()))?;
     if !crate::llvm::types::is_compatible(ty) {
         return Err(parser.error_from(start, "expected LLVM dialect-compatible type"));
     }

@@ -25,7 +25,9 @@ fn parse_nested(parser: &mut Parser<'_>) -> Parse<Attr> {
     let (span, mnemonic) = (parser.token_span(), parser.keyword()?);
     let name = format!("llvm.{mnemonic}");
     if parser.environment().registry.type_def(&name).is_none() {
-        return Err(parser.error(span, format_args!("unknown LLVM type: {mnemonic}")));
+        let known = parser.environment().registry.dialect("llvm").into_iter().flat_map(|llvm| llvm.type_defs());
+        let failure = parser.error(span, format_args!("unknown LLVM type: {mnemonic}"));
+        return Err(failure.one_of(known.map(|def| def.mnemonic())));
     }
     parser.type_body(&name).map(Attr::of_type)
 }

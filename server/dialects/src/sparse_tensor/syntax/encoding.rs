@@ -198,7 +198,7 @@ fn parse_level(parser: &mut Parser<'_>) -> Parse<String> {
         return Err(parser.error_from(start, format_args!("unknown level property: {unknown}")));
     }
     if !FORMATS.contains(&format) {
-        return Err(parser.error_from(start, format_args!("unknown level format: {format}")));
+        return Err(parser.error_from(start, format_args!("unknown level format: {format}")).one_of(FORMATS));
     }
     if !written.is_empty() {
         level += &format!("({})", PROPERTIES.iter().filter(|property| written.contains(property)).format(", "));

@@ -2,18 +2,43 @@
 
 use std::ops::Range;
 
-use ir::{Attr, Code, Op, Region, Remedy, Traits};
+use ir::{Attr, Code, Op, Region, Remedy, Traits, Value};
 use ods::Defined;
 
-use crate::{
-    Unit,
-    diagnostics::{Error, find_tokens},
-};
+use super::{Error, find_tokens};
+use crate::Unit;
 
 const MAX_SUGGESTIONS: usize = 3;
+/// Only so many errors say what was meant, and only so many values are tried, so that a keystroke stays cheap.
+const MAX_SUGGESTING_ERRORS: usize = 10;
+const MAX_VALUES: usize = 1000;
+
+/// Ends the messages of the first errors with the likeliest correction.
+pub(super) fn suggest(unit: Unit<'_>, errors: &mut [Error<'_>]) {
+    for error in errors.iter_mut().take(MAX_SUGGESTING_ERRORS) {
+        // A number or a single letter resembles all other such names.
+        let name = unit.slice(error.span.clone());
+        let is_vague = name.starts_with('%') && (name.len() <= 2 || name.as_bytes()[1].is_ascii_digit());
+        let likeliest = if is_vague { None } else { corrections(unit, error).next() };
+        if let Some((_, text)) = likeliest {
+            error.failure.to_mut().message += &format!("; did you mean '{}'?", text.trim_matches('"'));
+        }
+    }
+}
+
+/// For an op of an unknown dialect, the same op of a known dialect whose name is one typo away.
+pub(crate) fn in_similar_dialect(unit: Unit<'_>, op: Op<'_>) -> Option<String> {
+    let registry = unit.program.environment().registry;
+    let (written, short) = op.name().as_str().split_once('.').filter(|_| op.def().is_none())?;
+    let similar = registry.dialect_names().into_iter().filter(|known| strsim::osa_distance(written, known) == 1);
+    similar.map(|dialect| format!("{dialect}.{short}")).find(|name| registry.op(name).is_some())
+}
 
 /// Spans of the unit, each with a text that may belong there.
-pub(super) fn corrections(unit: Unit<'_>, error: &Error<'_>) -> impl Iterator<Item = (Range<usize>, String)> {
+pub(crate) fn corrections<'a>(
+    unit: Unit<'a>,
+    error: &Error<'_>,
+) -> impl Iterator<Item = (Range<usize>, String)> + use<'a> {
     misspellings(unit, error).into_iter().flat_map(move |(span, candidates)| {
         let written = unit.slice(span.clone());
         let quote = if written.starts_with('"') { "\"" } else { "" };
@@ -24,16 +49,14 @@ pub(super) fn corrections(unit: Unit<'_>, error: &Error<'_>) -> impl Iterator<It
 
 /// Each token that may be misspelled, with the names that could stand there.
 fn misspellings(unit: Unit<'_>, error: &Error<'_>) -> Vec<(Range<usize>, Vec<String>)> {
+    if error.failure.code == Code::UnknownOp {
+        return vec![(error.span.clone(), op_names(unit, error))];
+    }
     let Some(op) = error.op.or_else(|| unit.program.op_at(error.span.start)) else { return listed(error) };
     let candidates: Vec<_> = match error.failure.code {
         Code::UndefinedValue => {
-            let blocks = op.self_and_ancestors().take_while(|&it| it == op || !it.has(Traits::ISOLATED_FROM_ABOVE));
-            let values = blocks.filter_map(Op::parent_region).flat_map(Region::blocks);
-            let values = values.flat_map(|block| block.arguments().chain(block.ops().flat_map(Op::results)));
-            let earlier =
-                values.filter(|&value| unit.program.value_span(value).is_some_and(|span| span.end < error.span.start));
-            let usable = earlier.filter(|value| value.defining_op().is_none_or(|definer| !definer.contains(op)));
-            usable.filter_map(|value| Some(unit.program.value_name(value)?.text.to_owned())).collect()
+            let names = earlier_values(op).take(MAX_VALUES).filter_map(|value| unit.program.value_name(value));
+            names.map(|name| name.text.to_owned()).collect()
         }
         Code::UndefinedBlock => {
             let blocks = op.parent_region().into_iter().flat_map(Region::blocks).skip(1);
@@ -45,9 +68,32 @@ fn misspellings(unit: Unit<'_>, error: &Error<'_>) -> Vec<(Range<usize>, Vec<Str
     vec![(error.span.clone(), candidates)]
 }
 
+/// The values that are defined before an op in the regions around it, nearest first.
+fn earlier_values(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
+    let levels = op.self_and_ancestors().take_while(move |&it| it == op || !it.has(Traits::ISOLATED_FROM_ABOVE));
+    levels.flat_map(|level| {
+        let before = std::iter::successors(level.previous(), |op| op.previous()).flat_map(Op::results);
+        let arguments = level.block().into_iter().flat_map(|block| block.arguments());
+        let blocks = level.parent_region().into_iter().flat_map(Region::blocks);
+        let earlier_blocks = blocks.take_while(move |&block| Some(block) != level.block());
+        let in_earlier_blocks =
+            earlier_blocks.flat_map(|block| block.arguments().chain(block.ops().flat_map(Op::results)));
+        arguments.chain(before).chain(in_earlier_blocks)
+    })
+}
+
 fn listed(error: &Error<'_>) -> Vec<(Range<usize>, Vec<String>)> {
     let Some(Remedy::OneOf(candidates)) = &error.failure.remedy else { return Vec::new() };
     vec![(error.span.clone(), candidates.clone())]
+}
+
+/// The ops of the dialect that was tried, and for a name without a dialect those that have it in any.
+fn op_names(unit: Unit<'_>, error: &Error<'_>) -> Vec<String> {
+    let (registry, written) = (unit.program.environment().registry, unit.slice(error.span.clone()));
+    let dialects = if written.contains('.') { Vec::new() } else { registry.dialect_names() };
+    let prefixed = dialects.into_iter().map(|dialect| format!("{dialect}.{written}"));
+    let is_known = |name: &String| registry.op(name).is_some();
+    listed(error).into_iter().flat_map(|(_, names)| names).chain(prefixed.filter(is_known)).collect()
 }
 
 fn misspelled_symbols<'a>(unit: Unit<'a>, op: Op<'a>) -> impl Iterator<Item = (Range<usize>, Vec<String>)> {
