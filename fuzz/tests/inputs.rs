@@ -16,3 +16,23 @@ fn replay(target: &str, property: fn(&[u8])) {
 fn tablegen() {
     replay("tablegen", properties::tablegen);
 }
+
+#[test]
+fn reader() {
+    replay("reader", properties::reader);
+}
+
+#[test]
+fn scanner() {
+    replay("scanner", properties::scanner);
+}
+
+#[test]
+fn edits() {
+    replay("edits", properties::edits);
+}
+
+#[test]
+fn passes() {
+    replay("passes", properties::passes);
+}

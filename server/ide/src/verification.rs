@@ -27,7 +27,10 @@ pub fn verify_after_pass(module: &Module, Finished { pass, changes }: &Finished)
         Some(changes) => changes.par_iter().map(|(item, events)| Verdicts::of_events(module, *item, events)).collect(),
         None => vec![Verdicts::of(module)],
     };
-    let first = parts.iter().flat_map(Verdicts::failures).min_by_key(|&(op, _)| op);
+    let failures = parts.iter().flat_map(Verdicts::failures);
+    let failures =
+        failures.filter(|&(op, failure)| !crate::diagnostics::is_about_spelling(Some(module.get(op)), failure));
+    let first = failures.min_by_key(|&(op, _)| op);
     first.map_or(Ok(()), |(_, failure)| Err(format!("the pass '{pass}' left invalid IR: {}", failure.message)))
 }
 

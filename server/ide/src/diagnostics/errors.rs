@@ -37,7 +37,7 @@ pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
     });
     let mut errors: Vec<_> = read.chain(crashed).collect();
     errors.extend(verified.map(|(op, failure)| locate(unit, module.get(op), failure)));
-    errors.retain(|error| !error.is_about_spelling());
+    errors.retain(|error| !is_about_spelling(error.op, &error.failure));
     errors.sort_by(|a, b| {
         (a.span.start, a.span.end, &a.failure.message).cmp(&(b.span.start, b.span.end, &b.failure.message))
     });
@@ -45,17 +45,17 @@ pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
     errors
 }
 
-impl Error<'_> {
-    /// Types of unknown dialects are compared as text. If two of those involved differ only in blanks, they are one
-    /// type to their dialect, and the error cannot be trusted.
-    fn is_about_spelling(&self) -> bool {
-        let values = self.op.into_iter().flat_map(|op| op.operands().chain(op.results()));
-        let types = values.flat_map(|value| [value.ty(), value.resolved().ty()]).unique().map(|ty| ty.to_string());
-        let quoted = self.failure.message.split('\'').map(str::to_owned);
-        let foreign = types.chain(quoted).filter(|text| text.contains(['!', '#']) && text.ends_with('>')).unique();
-        !foreign.map(|text| text.split_whitespace().collect::<String>()).all_unique()
-    }
+/// Types of unknown dialects are compared as text. If two of those involved differ only in blanks, they are one
+/// type to their dialect, and the error cannot be trusted.
+pub(crate) fn is_about_spelling(op: Option<Op<'_>>, failure: &Failure) -> bool {
+    let values = op.into_iter().flat_map(|op| op.operands().chain(op.results()));
+    let types = values.flat_map(|value| [value.ty(), value.resolved().ty()]).unique().map(|ty| ty.to_string());
+    let quoted = failure.message.split('\'').map(str::to_owned);
+    let foreign = types.chain(quoted).filter(|text| text.contains(['!', '#']) && text.ends_with('>')).unique();
+    !foreign.map(|text| text.split_whitespace().collect::<String>()).all_unique()
+}
 
+impl Error<'_> {
     pub fn diagnostic(&self, unit: Unit<'_>) -> Diagnostic {
         let message = &self.failure.message;
         let message = match message.floor_char_boundary(MAX_MESSAGE_BYTES) {

@@ -12,7 +12,7 @@ use std::ops::Range;
 pub(crate) use self::advice::is_rewritable;
 pub use self::advice::{NO_DEFINITIONS, SIMPLIFIABLE, UNUSED};
 pub use self::codes::{DiagnosticCode, Levels, codes};
-pub(crate) use self::errors::{Error, errors, find_tokens};
+pub(crate) use self::errors::{Error, errors, find_tokens, is_about_spelling};
 pub use self::expectations::{Expectation, expectations, verify_expectations};
 use crate::{Document, Unit};
 
