@@ -4,7 +4,10 @@ local plugin = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0])))
 vim.opt.runtimepath:prepend(plugin)
 vim.cmd("filetype plugin on")
 vim.cmd.runtime("plugin/mlir-analyzer.lua")
-vim.lsp.config("mlir_analyzer", { cmd = { assert(arg[1], "the server's path is missing"), "lsp" } })
+vim.lsp.config("mlir_analyzer", {
+  cmd = { assert(arg[1], "the server's path is missing"), "lsp" },
+  settings = { ["mlir-analyzer"] = { diagnostics = { simplifiable = "warning" } } },
+})
 vim.o.swapfile = false
 
 ---@param what string
@@ -63,8 +66,14 @@ step("highlights with tree-sitter", function()
   end
 end)
 
-step("shows a constant on hover", function()
+step("follows its settings", function()
   open("fold.mlir")
+  await("a warning", function()
+    return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN })[1]
+  end)
+end)
+
+step("shows a constant on hover", function()
   vim.fn.cursor(5, 5)
   vim.lsp.buf.hover()
   await("a hover", function()

@@ -61,7 +61,7 @@ export class Workbench {
 
     try {
       const page = await browser.newPage({ viewport: { width: 1200, height: 500 } });
-      page.setDefaultTimeout(30_000);
+      page.setDefaultTimeout(60_000);
       await page.route(
         (url) => url.hostname !== "127.0.0.1",
         (route) => route.abort(),

@@ -5,7 +5,9 @@ import { test } from "node:test";
 import { Workbench } from "./browser";
 
 void test("the extension in VS Code", async (suite) => {
-  const workbench = await Workbench.start(path.join(__dirname, "../../fixtures"));
+  const workbench = await Workbench.start(path.join(__dirname, "../../fixtures"), {
+    "mlir-analyzer.diagnostics": { simplifiable: "warning" },
+  });
   suite.after(workbench.close);
   const { page } = workbench;
 
@@ -14,8 +16,12 @@ void test("the extension in VS Code", async (suite) => {
     await page.locator(".squiggly-error").waitFor();
   });
 
-  await suite.test("shows a constant on hover", async () => {
+  await suite.test("follows its settings", async () => {
     await workbench.open("fold.mlir");
+    await page.locator(".squiggly-warning").waitFor();
+  });
+
+  await suite.test("shows a constant on hover", async () => {
     await workbench.hover(5, 5, "42");
     await page.keyboard.press("Escape");
   });

@@ -114,4 +114,10 @@ func.func @f() {
         );
         assert!(document.dump_diff(0).is_err());
     }
+
+    #[test]
+    fn compares_a_dump_that_a_crash_cut_short() {
+        let (document, at) = fixture::cursor(&DUMPS[..DUMPS.find("$0").unwrap() + "$0ret".len()]);
+        assert_eq!(document.dump_diff(at).unwrap().after.trim_end(), "func.func @f() {\n  ret");
+    }
 }

@@ -29,6 +29,8 @@ pub enum ItemKind {
 
 /// Symbols nested deeper are not listed.
 const MAX_DEPTH: usize = 32;
+/// Of one region. Editors ask for the outline after every edit.
+const MAX_BLOCKS: usize = 1000;
 
 impl Document {
     pub fn outline(&self) -> Vec<OutlineItem> {
@@ -98,10 +100,12 @@ fn add_symbols(unit: Unit<'_>, parent: Op<'_>, depth: usize, items: &mut Vec<Out
 }
 
 fn block_items<'a>(unit: Unit<'a>, region: Region<'a>) -> impl Iterator<Item = OutlineItem> {
-    region.blocks().filter(move |_| region.blocks().len() > 1).filter_map(move |block| {
+    let count = region.blocks().len();
+    region.blocks().take(MAX_BLOCKS).zip(1..).filter(move |_| count > 1).filter_map(move |(block, number)| {
+        let is_cut = number == MAX_BLOCKS && count > MAX_BLOCKS;
         Some(OutlineItem {
             name: unit.program.block_name(block)?.to_owned(),
-            detail: String::new(),
+            detail: if is_cut { format!("and {} more blocks", count - MAX_BLOCKS) } else { String::new() },
             kind: ItemKind::Block,
             range: unit.place(unit.block_extent(block)?),
             name_range: unit.place(unit.program.block_span(block)?),
@@ -165,5 +169,12 @@ mod tests {
                   Function @f () -> ()
             "#]],
         );
+    }
+
+    #[test]
+    fn says_how_many_blocks_it_leaves_out() {
+        let blocks: String = (0..1005).map(|index| format!("^b{index}:\n  return\n")).collect();
+        let outline = fixture::document(&format!("func.func @f() {{\n{blocks}}}")).outline();
+        assert_eq!(outline[0].children.last().unwrap().detail, "and 5 more blocks");
     }
 }

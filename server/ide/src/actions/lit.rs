@@ -103,6 +103,27 @@ func.func @f$0(%a: tensor<1x2xi8>) -> tensor<1x2xi8> {
     }
 
     #[test]
+    fn writes_check_lines_for_unknown_ops_but_not_for_half_typed_ones() {
+        let test = |op| format!("// RUN: mlir-opt %s | FileCheck %s\nfunc.func @f$0() {{\n  {op}\n  return\n}}");
+        check(&test("%0 = arith.addi %"), "Write CHECK", expect![""]);
+        check(
+            &test("%0 = npu.one"),
+            "Write CHECK",
+            expect![[r#"
+            // RUN: mlir-opt %s | FileCheck %s
+            // CHECK-LABEL: func.func @f(
+            //  CHECK-SAME: ) {
+            //  CHECK-NEXT:   %[[V0:.*]] = npu.one
+            //  CHECK-NEXT:   return
+            //  CHECK-NEXT: }
+            func.func @f() {
+              %0 = npu.one
+              return
+            }"#]],
+        );
+    }
+
+    #[test]
     fn announces_an_error() {
         check(
             "// RUN: mlir-opt %s\nnpu.body {\n  %0 = arith.addi$0 : i8\n}",
