@@ -8,7 +8,7 @@ mod runner;
 
 use itertools::Itertools;
 use programs::shaped::{self, Flavour};
-use programs::{Case, Inputs, affine, document, module, named_linalg, scalars, seeds};
+use programs::{Case, Inputs, affine, document, module, named_linalg, numbers, scalars, seeds};
 use runner::{output, pipe};
 
 /// Starting the tools takes longer than running a case, so a seed stands for this many.
@@ -29,6 +29,11 @@ const LINALG_FORMS: &[Change] = &[
     Change::Passes("--linalg-morph-ops=named-to-generic --linalg-morph-ops=generic-to-category"),
     Change::Actions,
 ];
+
+#[test]
+fn evaluation() {
+    compare(2, numbers::case, &SIMPLIFYING[..1]);
+}
 
 #[test]
 fn tensors() {

@@ -3,6 +3,7 @@
 pub mod affine;
 mod builder;
 pub mod named_linalg;
+pub mod numbers;
 pub mod scalars;
 pub mod shaped;
 
