@@ -37,33 +37,33 @@ fn evaluation() {
 
 #[test]
 fn tensors() {
-    compare(1, |seed| shaped::case(seed, Flavour::Tensor), SIMPLIFYING);
+    compare(3, |seed| shaped::case(seed, Flavour::Tensor), SIMPLIFYING);
 }
 
 #[test]
 fn buffers() {
-    compare(1, |seed| shaped::case(seed, Flavour::Memref), SIMPLIFYING);
+    compare(3, |seed| shaped::case(seed, Flavour::Memref), SIMPLIFYING);
 }
 
 #[test]
 fn vectors() {
-    compare(1, |seed| shaped::case(seed, Flavour::Vector), SIMPLIFYING);
+    compare(3, |seed| shaped::case(seed, Flavour::Vector), SIMPLIFYING);
 }
 
 #[test]
 fn transfers() {
-    compare(1, |seed| shaped::case(seed, Flavour::Transfer), SIMPLIFYING);
+    compare(3, |seed| shaped::case(seed, Flavour::Transfer), SIMPLIFYING);
 }
 
 #[test]
 fn tosa() {
     let changes = [SIMPLIFYING, &[Change::Passes("--tosa-infer-shapes --tosa-layerwise-constant-fold")]].concat();
-    compare(1, |seed| shaped::case(seed, Flavour::Tosa), &changes);
+    compare(3, |seed| shaped::case(seed, Flavour::Tosa), &changes);
 }
 
 #[test]
 fn chains_of_linalg_ops() {
-    compare(1, |seed| shaped::case(seed, Flavour::Linalg), &[&SIMPLIFYING[..1], LINALG_FORMS].concat());
+    compare(3, |seed| shaped::case(seed, Flavour::Linalg), &[&SIMPLIFYING[..1], LINALG_FORMS].concat());
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! Single `arith` and `math` ops on wide integers and on floats, whose results are printed bit for bit.
 
+use itertools::iproduct;
+
 use super::builder::Program;
 use super::{Case, Input};
 
-const OPS_PER_CASE: usize = 12;
-const ON_TWO_INTEGERS: &[&str] = &["addi", "subi", "muli", "divui", "remui", "remsi", "ceildivui", "maxsi", "minui", "xori"];
+const ON_TWO_INTEGERS: &[&str] = &["arith.addi", "arith.subi", "arith.muli", "arith.divui", "arith.remui", "arith.remsi", "arith.ceildivui", "arith.maxsi", "arith.minui", "arith.xori"];
 const ON_ONE_INTEGER: &[&str] = &["absi", "ctlz", "cttz", "ctpop"];
 const ON_TWO_FLOATS: &[&str] =
     &["arith.addf", "arith.subf", "arith.mulf", "arith.divf", "arith.remf", "arith.maximumf", "arith.minimumf", "math.copysign"];
@@ -18,14 +19,10 @@ pub fn case(seed: u64) -> Case {
         let bits = if kind == 'f' { float_bits(&mut program, width) } else { integer_bits(&mut program, width) };
         Input { name: name.into(), ty: ty.clone(), literal: format!("0x{bits:X}") }
     });
-    for _ in 0..OPS_PER_CASE {
-        let [x, y] = [(); 2].map(|()| inputs[program.rng.usize(..inputs.len())].name.as_str());
-        let op = match (kind, program.rng.u8(..3)) {
-            ('i', 0) => format!("math.{} {x}", program.choose(ON_ONE_INTEGER)),
-            ('i', _) => format!("arith.{} {x}, {y}", program.choose(ON_TWO_INTEGERS)),
-            (_, 0) => format!("math.{} {x}", program.choose(ON_ONE_FLOAT)),
-            _ => format!("{} {x}, {y}", program.choose(ON_TWO_FLOATS)),
-        };
+    let (unary, binary) = if kind == 'f' { (ON_ONE_FLOAT, ON_TWO_FLOATS) } else { (ON_ONE_INTEGER, ON_TWO_INTEGERS) };
+    let unary = iproduct!(unary, &inputs).map(|(name, x)| format!("math.{name} {}", x.name));
+    let binary = iproduct!(binary, ["%a, %b", "%c, %d"]).map(|(name, operands)| format!("{name} {operands}"));
+    for op in unary.chain(binary) {
         let mut result = program.temporary(&format!("{op} : {ty}"));
         if kind == 'f' {
             // Any NaN is as good as another.

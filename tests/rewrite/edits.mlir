@@ -67,3 +67,14 @@ func.func @parts_that_a_parent_needs(%n: i32) {
   }
   return
 }
+
+// CHECK-LABEL: @comment_in_a_terminator_that_may_be_left_out
+func.func @comment_in_a_terminator_that_may_be_left_out(%n: index, %part: tensor<1xi8>, %whole: tensor<4xi8>) {
+  %unused = scf.forall (%i) in (%n) shared_outs(%out = %whole) -> tensor<4xi8> {
+    scf.forall.in_parallel {
+      // Kept.
+      tensor.parallel_insert_slice %part into %out[%i] [1] [1] : tensor<1xi8> into tensor<4xi8>
+    }
+  }
+  return
+}

@@ -1,4 +1,4 @@
-//! The text that an action leaves reads back as exactly the IR that the rewriter made.
+//! The text that an action leaves reads back as exactly the IR that the rewriter made, and keeps every comment.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ fn edits_of_random_programs_read_back() {
     for seed in seeds(2) {
         let shaped = flavours.map(|flavour| shaped::case(seed, flavour));
         for case in shaped.into_iter().chain([affine::case(seed), named_linalg::case(seed * 13)]) {
-            checked += checked_actions(&document(&module(&[case], Inputs::Mixed))).len();
+            checked += checked_actions(&document(&commented(&module(&[case], Inputs::Mixed)))).len();
         }
     }
     assert!(checked > 50, "only {checked} actions were offered");
@@ -37,7 +37,7 @@ fn edits_of_files_read_back() {
     for path in files.sorted() {
         let text = std::fs::read_to_string(&path).unwrap();
         for section in syntax::units(&text) {
-            let document = Document::new(&text[section], ide::Registry::builtin());
+            let document = Document::new(&commented(&text[section]), ide::Registry::builtin());
             if document.unit_at(0).errors().is_empty() {
                 match ide::catch(|| checked_actions(&document).len()) {
                     Ok(count) => checked += count,
@@ -48,6 +48,16 @@ fn edits_of_files_read_back() {
     }
     assert_eq!(failed, Vec::<PathBuf>::new());
     assert!(checked > 0, "no action was offered");
+}
+
+/// The text with comments above or after two lines in three, for actions to keep.
+fn commented(text: &str) -> String {
+    let comment = |(number, line): (usize, &str)| match number % 3 {
+        0 => format!("// above {number}\n{line}\n"),
+        1 => format!("{line} // after {number}\n"),
+        _ => format!("{line}\n"),
+    };
+    text.lines().filter(|line| !syntax::is_unit_marker(line)).enumerate().map(comment).collect()
 }
 
 /// Checks each action at each op, and returns the titles and results of those that change the IR.
@@ -83,6 +93,8 @@ fn assert_reads_back(document: &Document, at: usize, action: ide::Action<'_>, wa
     let read = Document::new(&after, document.registry());
     let diff = |old: &str, new: &str| similar::TextDiff::from_lines(old, new).unified_diff().to_string();
     assert_eq!(read.unit_at(0).errors(), [], "{what}:\n{}", diff(&before, &after));
+    let comments = |text: &str| syntax::comments(text).map(|span| text[span].to_owned()).sorted().collect_vec();
+    assert!(comments(&before) == comments(&after), "{what} changes the comments:\n{}", diff(&before, &after));
     let [wanted, found] = [wanted, read.unit_at(0).module()].map(|module| print(&without_defaults(module)));
     assert!(wanted == found, "{what}:\n{}\nreads as something else:\n{}", diff(&before, &after), diff(&wanted, &found));
 }

@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 use rewrite::{Facts, Pipeline, Precision};
 
 use crate::interpreter::Interpreter;
-use crate::programs::scalars::{self, FLOATS, INDICES, Mix};
+use crate::programs::scalars::{self, FLOATS, INDICES, Mix, exhaustive};
 use crate::programs::{document, seeds};
 use crate::semantics::{Datum, Target};
 use crate::{edits, print};
@@ -30,9 +30,25 @@ fn passes_refine_float_programs() {
 }
 
 #[test]
+fn all_short_chains_are_refined() {
+    check_all(exhaustive::integer_ops_with_constants(), Mix::Integers, false);
+    check_all(exhaustive::float_ops_with_constants(), Mix::Floats, false);
+    check_all(exhaustive::chains_with_constants(), Mix::Integers, false);
+    check_all(exhaustive::chains_of_arguments(), Mix::Integers, true);
+}
+
+#[test]
+fn passes_avoid_the_traps() {
+    for text in include_str!("inputs/traps.mlir").split("// -----") {
+        let original = Original::run(text, &inputs(0, Mix::Integers));
+        OTHER_PASSES.into_iter().chain(["canonicalize"]).for_each(|pass| _ = original.check_pass(pass));
+    }
+}
+
+#[test]
 fn actions_refine_programs() {
     for (seed, mix) in seeds(18).map(|seed| (seed, [Mix::Integers, Mix::Indices, Mix::Floats][seed as usize % 3])) {
-        let original = Original::run(seed, mix);
+        let original = Original::random(seed, mix);
         for (title, module) in edits::checked_actions(&original.document) {
             original.assert_refined_by(&module, &title);
         }
@@ -74,39 +90,55 @@ fn values_stay_within_their_ranges() {
 fn check_passes(mix: Mix, quick: u64) {
     let mut changed = 0;
     for seed in seeds(quick) {
-        let original = Original::run(seed, mix);
-        let before = original.document.unit_at(0).module();
-        let printed = print(before);
+        let original = Original::random(seed, mix);
         for pass in ["canonicalize", "int-range-optimizations", OTHER_PASSES[seed as usize % OTHER_PASSES.len()]] {
-            let (mut module, mut pipeline) = (before.clone(), Pipeline::default());
-            pipeline.push(pass, "").unwrap();
-            if let Err(error) = pipeline.run(&mut module, &mut ide::verify_after_pass) {
-                panic!("seed {seed}:\n{}{error}", original.document.text());
-            }
-            if print(&module) != printed {
-                original.assert_refined_by(&module, pass);
-                changed += 1;
-            }
+            changed += u64::from(original.check_pass(pass));
         }
     }
     assert!(changed > quick, "the programs hardly exercise the rewrites");
 }
 
+/// The programs use only their first argument, unless `uses_both`.
+fn check_all(programs: impl Iterator<Item = String>, mix: Mix, uses_both: bool) {
+    let mut inputs = inputs(0, mix);
+    inputs.retain(|(_, [a, b])| uses_both || (a.refines(*b) && b.refines(*a)));
+    let changed = programs.filter(|text| Original::run(text, &inputs).check_pass("canonicalize")).count();
+    assert!(changed > 0, "the programs do not exercise the rewrites");
+}
+
 /// A program, and its results on all inputs for which it is defined.
 struct Original {
-    seed: u64,
     document: ide::Document,
     runs: Vec<(Target, [Datum; 2], Vec<Datum>)>,
 }
 
 impl Original {
-    fn run(seed: u64, mix: Mix) -> Original {
-        let document = document(&scalars::module(seed, mix));
+    fn random(seed: u64, mix: Mix) -> Original {
+        Original::run(&format!("// seed {seed}\n{}", scalars::module(seed, mix)), &inputs(seed, mix))
+    }
+
+    fn run(text: &str, inputs: &[(Target, [Datum; 2])]) -> Original {
+        let document = document(text);
         let body = entry(document.unit_at(0).module());
-        let runs = inputs(seed, mix).into_iter().filter_map(|(target, arguments)| {
+        let runs = inputs.iter().filter_map(|&(target, arguments)| {
             Some((target, arguments, Interpreter::new(target).run(body, &arguments).ok()?))
         });
-        Original { seed, runs: runs.collect(), document }
+        Original { runs: runs.collect(), document }
+    }
+
+    /// Returns whether the pass changes anything.
+    fn check_pass(&self, pass: &str) -> bool {
+        let before = self.document.unit_at(0).module();
+        let (mut module, mut pipeline) = (before.clone(), Pipeline::default());
+        pipeline.push(pass, "").unwrap();
+        if let Err(error) = pipeline.run(&mut module, &mut ide::verify_after_pass) {
+            panic!("{}{error}", self.document.text());
+        }
+        let is_changed = print(&module) != print(before);
+        if is_changed {
+            self.assert_refined_by(&module, pass);
+        }
+        is_changed
     }
 
     fn assert_refined_by(&self, module: &Module, rewrite: &str) {
@@ -114,8 +146,7 @@ impl Original {
             let found = Interpreter::new(*target).patient().run(entry(module), arguments);
             assert!(
                 found.as_ref().is_ok_and(|found| found.iter().zip_eq(wanted).all(|(new, &old)| new.refines(old))),
-                "seed {}:\n{}on {arguments:?} with {target:?} gives {wanted:?}, but {found:?} after {rewrite}:\n{}",
-                self.seed,
+                "{}on {arguments:?} with {target:?} gives {wanted:?}, but {found:?} after {rewrite}:\n{}",
                 self.document.text(),
                 print(module),
             );

@@ -6,7 +6,7 @@ use super::{Generator, Mix, Named};
 type Spellings = [(&'static str, &'static str); 10];
 
 /// The ops that are defined for all operands.
-const TOTAL: Spellings = [
+pub(super) const TOTAL: Spellings = [
     ("addi", "add"),
     ("subi", "sub"),
     ("muli", "mul"),
@@ -18,7 +18,7 @@ const TOTAL: Spellings = [
     ("maxui", "maxu"),
     ("minui", "minu"),
 ];
-const PARTIAL: Spellings = [
+pub(super) const PARTIAL: Spellings = [
     ("divsi", "divs"),
     ("divui", "divu"),
     ("ceildivsi", "ceildivs"),
@@ -30,6 +30,7 @@ const PARTIAL: Spellings = [
     ("shrsi", "shrs"),
     ("shrui", "shru"),
 ];
+pub(super) const FLOAT_OPS: [&str; 10] = ["negf", "addf", "subf", "mulf", "divf", "remf", "maximumf", "minimumf", "maxnumf", "minnumf"];
 
 impl Generator<'_> {
     pub(super) fn total_arithmetic(&mut self, ty: &'static str, variant: usize) {
@@ -73,8 +74,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn float_arithmetic(&mut self, ty: &'static str, variant: usize) {
-        let names = ["negf", "addf", "subf", "mulf", "divf", "remf", "maximumf", "minimumf", "maxnumf", "minnumf"];
-        let (name, [a, b]) = (names[variant % names.len()], self.operands(ty));
+        let (name, [a, b]) = (FLOAT_OPS[variant % FLOAT_OPS.len()], self.operands(ty));
         let operands = if name == "negf" { a } else { format!("{a}, {b}") };
         self.program.define(&format!("arith.{name} {operands} : {ty}"), ty);
     }

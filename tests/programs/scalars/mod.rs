@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod control_flow;
+pub mod exhaustive;
 
 use itertools::Itertools;
 

@@ -37,7 +37,8 @@ pub fn case(seed: u64, flavour: Flavour) -> Case {
     let shape = (0..rank).map(|_| generator.size()).collect_vec();
     let first = generator.input(&shape);
     generator.program.values.push(Named { name: first, about: shape });
-    let palette = [(); 3].map(|()| generator.program.rng.u8(..9));
+    // Each kind in turn is the most common one, so that ops of one kind meet.
+    let palette = [(seed % 9) as u8, (seed % 9) as u8, generator.program.rng.u8(..9)];
     for _ in 0..generator.program.rng.usize(2..6) {
         let (kind, Named { name, about }) =
             (generator.program.choose(&palette), generator.program.pick(|_| true).unwrap());

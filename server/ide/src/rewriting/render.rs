@@ -239,6 +239,8 @@ impl Naming for Speller<'_, '_> {
     }
 
     fn keeps_terminator(&self, op: Op<'_>) -> bool {
-        self.comparison.travelling_comments(op) != Default::default()
+        let comparison = self.comparison;
+        let holds_comments = comparison.kept_span(op).is_some_and(|span| !comparison.comments_in(span).is_empty());
+        holds_comments || comparison.travelling_comments(op) != Default::default()
     }
 }
