@@ -58,7 +58,7 @@ fn transfers() {
 #[test]
 fn tosa() {
     let changes = [SIMPLIFYING, &[Change::Passes("--tosa-infer-shapes --tosa-layerwise-constant-fold")]].concat();
-    compare(3, |seed| shaped::case(seed, Flavour::Tosa), &changes);
+    compare(4, |seed| shaped::case(seed, Flavour::Tosa), &changes);
 }
 
 #[test]

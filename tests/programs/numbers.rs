@@ -5,10 +5,29 @@ use itertools::iproduct;
 use super::builder::Program;
 use super::{Case, Input};
 
-const ON_TWO_INTEGERS: &[&str] = &["arith.addi", "arith.subi", "arith.muli", "arith.divui", "arith.remui", "arith.remsi", "arith.ceildivui", "arith.maxsi", "arith.minui", "arith.xori"];
+const ON_TWO_INTEGERS: &[&str] = &[
+    "arith.addi",
+    "arith.subi",
+    "arith.muli",
+    "arith.divui",
+    "arith.remui",
+    "arith.remsi",
+    "arith.ceildivui",
+    "arith.maxsi",
+    "arith.minui",
+    "arith.xori",
+];
 const ON_ONE_INTEGER: &[&str] = &["absi", "ctlz", "cttz", "ctpop"];
-const ON_TWO_FLOATS: &[&str] =
-    &["arith.addf", "arith.subf", "arith.mulf", "arith.divf", "arith.remf", "arith.maximumf", "arith.minimumf", "math.copysign"];
+const ON_TWO_FLOATS: &[&str] = &[
+    "arith.addf",
+    "arith.subf",
+    "arith.mulf",
+    "arith.divf",
+    "arith.remf",
+    "arith.maximumf",
+    "arith.minimumf",
+    "math.copysign",
+];
 const ON_ONE_FLOAT: &[&str] = &["absf", "ceil", "floor", "round", "roundeven", "trunc", "sqrt"];
 
 pub fn case(seed: u64) -> Case {

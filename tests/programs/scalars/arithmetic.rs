@@ -30,7 +30,8 @@ pub(super) const PARTIAL: Spellings = [
     ("shrsi", "shrs"),
     ("shrui", "shru"),
 ];
-pub(super) const FLOAT_OPS: [&str; 10] = ["negf", "addf", "subf", "mulf", "divf", "remf", "maximumf", "minimumf", "maxnumf", "minnumf"];
+pub(super) const FLOAT_OPS: [&str; 10] =
+    ["negf", "addf", "subf", "mulf", "divf", "remf", "maximumf", "minimumf", "maxnumf", "minnumf"];
 
 impl Generator<'_> {
     pub(super) fn total_arithmetic(&mut self, ty: &'static str, variant: usize) {

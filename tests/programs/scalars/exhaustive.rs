@@ -42,10 +42,11 @@ pub fn chains_with_constants() -> impl Iterator<Item = String> {
 /// `(a ∘ b) ∘ a` and `(a ∘ b) ∘ b`, in both orders, for all ops that are always defined.
 pub fn chains_of_arguments() -> impl Iterator<Item = String> {
     TOTAL.into_iter().map(|(first, _)| {
-        let chains = iproduct!(TOTAL, ["%a", "%b"], [false, true]).enumerate().map(|(n, ((second, _), again, is_left))| {
-            let operands = ordered(&format!("%t{n}"), again, is_left);
-            format!("%t{n} = arith.{first} %a, %b : i3\n  %r{n} = arith.{second} {operands} : i3")
-        });
+        let chains =
+            iproduct!(TOTAL, ["%a", "%b"], [false, true]).enumerate().map(|(n, ((second, _), again, is_left))| {
+                let operands = ordered(&format!("%t{n}"), again, is_left);
+                format!("%t{n} = arith.{first} %a, %b : i3\n  %r{n} = arith.{second} {operands} : i3")
+            });
         function("i3", &chains.collect_vec())
     })
 }
@@ -57,5 +58,8 @@ fn ordered(value: &str, other: &str, is_other_left: bool) -> String {
 /// Chain `n` defines the result `%rn`.
 fn function(ty: &str, chains: &[String]) -> String {
     let (results, types) = ((0..chains.len()).map(|n| format!("%r{n}")).join(", "), vec![ty; chains.len()].join(", "));
-    format!("func.func @f(%a: {ty}, %b: {ty}) -> ({types}) {{\n  {}\n  return {results} : {types}\n}}\n", chains.join("\n  "))
+    format!(
+        "func.func @f(%a: {ty}, %b: {ty}) -> ({types}) {{\n  {}\n  return {results} : {types}\n}}\n",
+        chains.join("\n  ")
+    )
 }

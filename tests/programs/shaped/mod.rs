@@ -33,7 +33,7 @@ struct Generator {
 pub fn case(seed: u64, flavour: Flavour) -> Case {
     let mut generator = Generator { program: Program::new(seed), flavour, inputs: Vec::new() };
     // MLIR 22 loses elements when it bufferizes a transfer of a lower rank than its tensor.
-    let rank = if flavour == Flavour::Transfer { 2 } else { generator.program.rng.usize(2..4) };
+    let rank = if flavour == Flavour::Transfer { 2 } else { generator.program.choose(&[2, 3, 3]) };
     let shape = (0..rank).map(|_| generator.size()).collect_vec();
     let first = generator.input(&shape);
     generator.program.values.push(Named { name: first, about: shape });
