@@ -18,7 +18,7 @@ pub fn reader(bytes: &[u8]) {
     let document = open(&text);
     _ = (document.warnings(), document.hints(), document.outline());
     for unit in document.units().filter(|unit| unit.errors().is_empty()) {
-        _ = asm::print_module(unit.module(), &asm::PrintOptions::default());
+        _ = asm::print_module(unit.module(), &asm::PrintOptions::default()).map(|text| text.to_string());
     }
     let at = text.floor_char_boundary(text.len() / 2);
     _ = (document.hover(at), document.completions(at), document.signature(at), document.references(at));
@@ -36,7 +36,8 @@ pub fn scanner(bytes: &[u8]) {
             assert_eq!(syntax::op_shape(&format!("{examined}(}}\n%x"), start), shape);
         }
     }
-    let formatted = TextEdit::apply_all(&text, &ide::format(&text, 0..text.len()));
+    let formatted =
+        TextEdit::apply_all(&text, &ide::Document::new(&text, ide::Registry::builtin()).format(0..text.len()));
     assert_eq!(formatted.replace([' ', '\t'], ""), text.replace([' ', '\t'], ""));
 }
 

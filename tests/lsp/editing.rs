@@ -103,3 +103,11 @@ fn a_burst_of_changes_ends_as_the_text_does() {
     client.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
     assert_eq!(summary(&client.diagnostics(URI, 301), 1), ["5:9 undefined-value"]);
 }
+
+#[test]
+fn a_long_text_keeps_its_escapes() {
+    let comments = "// \"\\\" é😀\t\n".repeat(3000) + &"// plain text without any escape\n".repeat(3000);
+    let mut client = Client::start();
+    let found = client.open(&format!("{comments}\"x.y\"() {{a = \"😀\"}} : () -> oops"));
+    assert_eq!(summary(&found, 1), ["6000:27 syntax"]);
+}

@@ -11,5 +11,5 @@ use ir::Module;
 
 fn print(module: &Module) -> String {
     let options = asm::PrintOptions { generic: true, local_scope: true, debug_info: false };
-    asm::print_module(module, &options).unwrap_or_else(|failure| panic!("{}", failure.message))
+    asm::print_module(module, &options).unwrap_or_else(|failure| panic!("{}", failure.message)).to_string()
 }

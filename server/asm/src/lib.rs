@@ -12,9 +12,10 @@ pub use hooks::Hooks;
 pub use parametric::tensor_like;
 pub use parse::{Alias, Delimiter, Directives, Environment, Parse, Parser, TypeList};
 pub use print::op::{
-    NameHints, Naming, OpPrinter, Piece, PrintOptions, RegionStyle, SOURCE_TEXT, generic_op_text, print_module,
+    ModuleText, NameHints, Naming, OpPrinter, Piece, PrintOptions, RegionStyle, SOURCE_TEXT, generic_op_text,
+    print_module,
 };
-pub use print::{HeldAliases, Printed, Printer, attr_text, separated};
+pub use print::{HeldAliases, Printer, attr_text, separated};
 pub use read::{
     Argument, Change, Edit, Entity, MAX_UNIT_SIZE, OpParser, OpState, Operand, PROPERTIES, Problem, Program, Successor,
     ValueName, line_end, line_start,

@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 }
 
 fn check(definitions: &Definitions, input: &Input, format: Format, is_only_input: bool) -> Result<Checked> {
-    let (text, project) = (input.read()?, definitions.project(input)?);
+    let (text, project) = (input.view()?, definitions.project(input)?);
     let diagnose = |unit: Unit<'_>| {
         let (warnings, dialects) = rayon::join(|| unit.warnings(), || unit.dialects());
         let hints = if project.levels().raises_hints() { unit.hints() } else { Vec::new() };

@@ -25,6 +25,6 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let mode = if arguments.check { Mode::Diff } else { Mode::Write };
     rewrite_files::run(&Definitions::new(&arguments.flags)?, &Input::find(&arguments.paths)?, mode, 1, |document| {
-        ide::format(&document.flat_text(), 0..document.text().len_bytes())
+        document.format(0..document.text().len_bytes())
     })
 }

@@ -3,12 +3,14 @@
 use std::{
     fs::File,
     io::{self, Read},
+    ops::{Deref, Range},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow, bail};
 use asm::MAX_UNIT_SIZE;
 use indicatif::ProgressBar;
+use memmap2::Mmap;
 use rayon::prelude::*;
 
 /// A file, or standard input.
@@ -16,6 +18,15 @@ pub enum Input {
     Stdin,
     File(PathBuf),
 }
+
+pub enum Text {
+    Read(String),
+    /// Checked to be UTF-8.
+    Mapped(Mmap),
+}
+
+/// The sizes of the files that are worth mapping.
+const MAPPED_BYTES: Range<usize> = 1 << 18..asm::MAX_UNIT_SIZE;
 
 /// The first bytes of MLIR's binary format.
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
@@ -55,6 +66,17 @@ impl Input {
         }
     }
 
+    /// As [`Input::read`], but a long file is mapped and not copied, so the command must not write to it meanwhile.
+    pub fn view(&self) -> Result<Text> {
+        let file = if let Input::File(path) = self { File::open(path).ok() } else { None };
+        let is_long = |file: &File| file.metadata().is_ok_and(|it| MAPPED_BYTES.contains(&(it.len() as usize)));
+        // SAFETY: This holds unless another program changes the file during the run, as for other compilers.
+        match file.filter(is_long).and_then(|file| unsafe { Mmap::map(&file) }.ok()) {
+            Some(mapped) if str::from_utf8(&mapped).is_ok() => Ok(Text::Mapped(mapped)),
+            _ => self.read().map(Text::Read),
+        }
+    }
+
     pub fn read(&self) -> Result<String> {
         let bytes = match self {
             Input::File(path) => {
@@ -85,6 +107,18 @@ fn read_within_limit(source: impl Read, known_length: usize) -> io::Result<Vec<u
         return Err(io::Error::other(format!("it is longer than the limit of {MAX_UNIT_SIZE} bytes")));
     }
     Ok(bytes)
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match self {
+            Text::Read(text) => text,
+            // SAFETY: `Input::view` has checked it.
+            Text::Mapped(bytes) => unsafe { str::from_utf8_unchecked(bytes) },
+        }
+    }
 }
 
 /// Works on all inputs in parallel, and returns the results in their order. A bug costs only the input that met it.

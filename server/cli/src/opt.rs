@@ -3,7 +3,7 @@
 use std::{ffi::OsString, io::Write, ops::Range, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
-use asm::{Environment, PrintOptions};
+use asm::{Environment, ModuleText, PrintOptions};
 use clap::CommandFactory;
 use ide::{Analysis, Diagnostic, Severity};
 use rewrite::{Pass, Pipeline};
@@ -75,7 +75,7 @@ pub fn take_pass_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<String>)
 pub fn run(arguments: &Arguments, passes: &[String]) -> Result<u8> {
     let pipeline = pipeline(arguments, passes)?;
     let input = Input::of(arguments.input.as_deref());
-    let (name, text) = (input.name(), input.read()?);
+    let (name, text) = (input.name(), input.view()?);
     let sections =
         if arguments.split_input_file { syntax::units(&text) } else { std::iter::once(0..text.len()).collect() };
     let definitions = Definitions::new(&arguments.flags)?;
@@ -94,10 +94,16 @@ pub fn run(arguments: &Arguments, passes: &[String]) -> Result<u8> {
     }
     anstream::stderr()
         .write_all(report::render(Format::Full, &name, &text, &ide::cut(complaints.clone())).as_bytes())?;
+    // The output may replace the input.
+    drop(text);
     let failed = complaints.iter().any(|complaint| complaint.severity == Severity::Error);
     let write_to = |out: &mut dyn Write| {
-        let parts = outputs.iter().flat_map(|output| ["// -----\n", output]).skip(1);
-        parts.into_iter().try_for_each(|part| out.write_all(part.as_bytes()))
+        let mut out = std::io::BufWriter::with_capacity(1 << 16, out);
+        for (index, output) in outputs.iter().enumerate() {
+            out.write_all(if index > 0 { b"// -----\n" } else { b"" })?;
+            output.iter().try_for_each(|text| write!(out, "{text}"))?;
+        }
+        out.flush()
     };
     match Input::of(arguments.output.as_deref()) {
         Input::Stdin => write_to(&mut std::io::stdout().lock())?,
@@ -134,25 +140,26 @@ struct Section<'a> {
 }
 
 impl Section<'_> {
-    /// The printed result, which is empty if the section has an error.
-    fn run(&self, pipeline: &Pipeline, complaints: &mut Vec<Diagnostic>) -> Result<String> {
+    /// The printed result, unless the section has an error.
+    fn run(&self, pipeline: &Pipeline, complaints: &mut Vec<Diagnostic>) -> Result<Option<ModuleText>> {
         let Section { arguments, text, span, .. } = self;
         let read = |registry, allow_unregistered| {
             Analysis::read(&text[span.clone()], Environment::new(registry, allow_unregistered))
         };
-        let analysis = self.definitions.read(self.project, |registry| {
-            let analysis = read(registry, arguments.allow_unregistered_dialect);
+        let (analysis, lines) = self.definitions.read(self.project, |registry| {
+            let (analysis, lines) =
+                ide::with_lines(&text[span.clone()], || read(registry, arguments.allow_unregistered_dialect));
             // Only a lenient reading tells which dialects the refused ops and types are of.
             let lenient = analysis.has_errors().then(|| read(registry, true));
-            let dialects = lenient.as_ref().unwrap_or(&analysis).view(0, &text[span.clone()]).dialects();
-            (analysis, dialects)
+            let dialects = lenient.as_ref().unwrap_or(&analysis).view(0, lines).dialects();
+            ((analysis, lines), dialects)
         });
-        let unit = analysis.view(span.start, &text[span.clone()]);
+        let unit = analysis.view(span.start, lines);
         let errors = unit.errors();
         let is_valid = errors.is_empty();
         complaints.extend(if arguments.verify_diagnostics { ide::verify_expectations(unit, errors) } else { errors });
         if !is_valid {
-            return Ok(String::new());
+            return Ok(None);
         }
         let mut program = analysis.into_program();
         if arguments.mlir_print_debuginfo {
@@ -170,7 +177,7 @@ impl Section<'_> {
             // Freeing a huge module takes long, and the process is about to end.
             std::mem::forget(module);
         }
-        Ok(printed)
+        Ok(Some(printed))
     }
 }
 

@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use asm::Environment;
 use ods::Registry;
 use rayon::prelude::*;
-use ropey::Rope;
+use ropey::{Rope, RopeSlice};
 
 use crate::{
     Cancellation, Levels,
@@ -30,11 +30,7 @@ pub(crate) const PARALLEL_BYTES: usize = 64 << 10;
 impl Document {
     pub fn new(text: &str, registry: &'static Registry) -> Document {
         let environment = Environment::new(registry, true);
-        let (text, units) = if text.len() < PARALLEL_BYTES {
-            (Rope::from(text), read_units(text, 0, &environment))
-        } else {
-            rayon::join(|| Rope::from(text), || read_units(text, 0, &environment))
-        };
+        let (units, text) = beside(text, || read_units(text, 0, &environment), || Rope::from(text));
         Document { text, environment, levels: Levels::default(), units, focus: 0 }
     }
 
@@ -176,13 +172,32 @@ pub fn map_units<T: Send>(
     visit: impl Fn(Unit<'_>) -> T + Sync,
 ) -> Vec<T> {
     in_parallel(text, |span| {
-        let analysis = Analysis::read(&text[span.clone()], Environment::new(registry, true));
-        let result = visit(analysis.view(span.start, &text[span.clone()]));
+        let own = &text[span.clone()];
+        let (analysis, lines) = with_lines(own, || Analysis::read(own, Environment::new(registry, true)));
+        let result = visit(analysis.view(span.start, lines));
         if is_last_work && span.end == text.len() {
             std::mem::forget(analysis);
         }
         result
     })
+}
+
+/// Counts the characters and lines of a text while `read` runs.
+pub fn with_lines<T>(text: &str, read: impl FnOnce() -> T) -> (T, RopeSlice<'_>) {
+    beside(text, read, || text.into())
+}
+
+/// Does two pieces of work on a text, in parallel if it is long. The first stays on this thread, which has its caches.
+fn beside<A, B: Send>(text: &str, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    if text.len() < PARALLEL_BYTES {
+        return (first(), second());
+    }
+    let mut other = None;
+    let own = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| other = Some(second()));
+        first()
+    });
+    (own, other.expect("the scope has ended"))
 }
 
 fn read_units(text: &str, base: usize, environment: &Environment) -> Vec<(usize, Analysis)> {

@@ -41,12 +41,11 @@ pub use diagnostics::{
     Diagnostic, DiagnosticCode, Expectation, Levels, MAX_DIAGNOSTICS, NO_DEFINITIONS, Related, SIMPLIFIABLE, Severity,
     UNUSED, codes, cut, expectations, verify_expectations,
 };
-pub use document::{Document, map_units};
+pub use document::{Document, map_units, with_lines};
 pub use dumps::Diff;
 pub use edit::TextEdit;
 pub use filecheck::filecheck_warnings;
 pub use folding::{Fold, FoldKind};
-pub use format::format;
 pub use graph::{Graph, GraphEdge, GraphNode};
 pub use hover::Hover;
 pub use ir::{Cancellation, Interrupted, STACK_SIZE, catch};

@@ -135,11 +135,13 @@ fn unit_edits(unit: Unit<'_>, result: &Module) -> Result<Vec<TextEdit>, String> 
 /// The unit's IR after edits, if it has no errors.
 fn reread(unit: Unit<'_>, edits: &[TextEdit]) -> Option<Module> {
     let (analysis, text) = Analysis::after_edits(unit, edits);
-    analysis.view(0, &text).errors().is_empty().then(|| analysis.into_program().into_module())
+    analysis.view(0, &*text).errors().is_empty().then(|| analysis.into_program().into_module())
 }
 
 pub(crate) fn print(module: &Module) -> Result<String, String> {
-    asm::print_module(module, &PrintOptions::default()).map_err(|failure| failure.message.clone())
+    asm::print_module(module, &PrintOptions::default())
+        .map(|text| text.to_string())
+        .map_err(|failure| failure.message.clone())
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ struct Survey {
 }
 
 /// With fewer items than this, starting threads costs more than it saves.
-const PARALLEL_ITEMS: usize = 64;
+const PARALLEL_ITEMS: usize = 32;
 
 impl Surveys {
     pub fn of(module: &Module) -> Surveys {

@@ -55,7 +55,7 @@ impl Analysis {
     }
 
     /// A view of this analysis of `text`, which starts at `start` of its document.
-    pub fn view<'a>(&'a self, start: usize, text: &'a str) -> Unit<'a> {
+    pub fn view<'a>(&'a self, start: usize, text: impl Into<RopeSlice<'a>>) -> Unit<'a> {
         Unit::new(start, text.into(), self)
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct Verdicts {
 }
 
 /// With fewer ops than this, starting threads costs more than it saves.
-const PARALLEL_OPS: usize = 2000;
+const PARALLEL_OPS: usize = 500;
 
 /// Checks that a pass left valid IR. As after an edit, that takes only the ops that its changes may concern.
 pub fn verify_after_pass(module: &Module, Finished { pass, changes }: &Finished) -> Result<(), String> {

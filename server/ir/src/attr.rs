@@ -98,6 +98,11 @@ impl Attr {
         Attr(Arc::new(Node { hash: FxBuildHasher.hash_one(&kind), extent, kind }))
     }
 
+    /// A hash of the structure, and of the first elements of a dense attribute.
+    pub fn fingerprint(&self) -> u64 {
+        self.0.hash
+    }
+
     pub fn unit() -> Attr {
         static UNIT: LazyLock<Attr> = LazyLock::new(|| Attr::new(AttrKind::Unit));
         UNIT.clone()

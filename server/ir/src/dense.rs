@@ -89,6 +89,10 @@ impl Dense {
         &self.bytes
     }
 
+    pub fn shared_bytes(&self) -> Arc<Vec<u8>> {
+        self.bytes.clone()
+    }
+
     /// The bits of scalar `index`. A splat repeats for ever; anything else is zero past its end.
     #[inline]
     pub fn int(&self, index: usize) -> Int {

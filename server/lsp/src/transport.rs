@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
@@ -81,7 +81,7 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 }
 
 fn decode(mut body: Vec<u8>) -> Incoming {
-    let message = serde_json::from_slice::<Message>(&body).or_else(|_| {
+    let message = with_long_text(&body).map_or_else(|| serde_json::from_slice(&body), Ok).or_else(|_| {
         replace_lone_surrogates(&mut body);
         serde_json::from_str(&String::from_utf8_lossy(&body))
     });
@@ -106,6 +106,34 @@ fn decode(mut body: Vec<u8>) -> Incoming {
         Ok(_) => Incoming::Malformed(Error::invalid_request()),
         Err(error) => Incoming::Malformed(Error { message: error.to_string().into(), ..Error::parse_error() }),
     }
+}
+
+/// Decodes a message that opens a long text, a piece at a time. In one piece, serde_json takes three times its size.
+fn with_long_text(body: &[u8]) -> Option<Message> {
+    const PIECE: usize = 16 << 10;
+    /// The length of `\uD83D\uDE00`.
+    const LONGEST_ESCAPE: usize = 12;
+    #[derive(Deserialize)]
+    struct Field<'a> {
+        #[serde(alias = "params", alias = "textDocument")]
+        inner: Option<Box<Field<'a>>>,
+        #[serde(borrow)]
+        text: Option<&'a RawValue>,
+    }
+    let outer: Field<'_> = (body.len() > PIECE).then(|| serde_json::from_slice(body).ok())??;
+    let mut rest = outer.inner?.inner?.text?.get().strip_prefix('"')?.strip_suffix('"')?;
+    let start = rest.as_ptr().addr() - body.as_ptr().addr();
+    let mut message: Message = serde_json::from_slice(&[&body[..start], &body[start + rest.len()..]].concat()).ok()?;
+    let mut text = String::with_capacity(rest.len());
+    while !rest.is_empty() {
+        let is_cut =
+            |&at: &usize| rest.is_char_boundary(at) && !rest.as_bytes()[at - LONGEST_ESCAPE..at].contains(&b'\\');
+        let (piece, after) = rest.split_at((PIECE..rest.len()).find(is_cut).unwrap_or(rest.len()));
+        text += &serde_json::from_str::<String>(&format!("\"{piece}\"")).ok()?;
+        rest = after;
+    }
+    *message.params.as_mut()?.pointer_mut("/textDocument/text")? = text.into();
+    Some(message)
 }
 
 /// Editors hold UTF-16, which may have half a pair. U+FFFD is as long, so positions stay right.

@@ -3,6 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use ir::{Attr, Attrs, Op, Type};
+use itertools::Itertools;
 use ods::{Defined, OpDef};
 use rustc_hash::FxHashMap;
 
@@ -24,6 +25,8 @@ pub struct Hooks {
 /// The name and the attributes of the op that yields a constant of a type.
 pub type Materializer = fn(&Attr, Type) -> Option<(&'static str, Attrs)>;
 
+/// The positions of the rules for each op or trait.
+type ByName = FxHashMap<&'static str, smallvec::SmallVec<[usize; 4]>>;
 type Query<T> = fn(Op<'_>) -> T;
 type FoldFn = dyn for<'a> Fn(&Fold<'a>) -> Option<Folded<'a>> + Send + Sync;
 type PatternFn = dyn for<'a> Fn(Op<'a>, &mut Plan<'a>) -> Option<()> + Send + Sync;
@@ -135,13 +138,19 @@ impl Rules {
     }
 
     fn collect(def: &OpDef) -> Rules {
+        static BY_NAME: LazyLock<[ByName; 2]> = LazyLock::new(|| {
+            [by_name(hooks().folds.iter().map(|(ops, _)| *ops)), by_name(hooks().patterns.iter().map(|(ops, ..)| *ops))]
+        });
+        let names = || def.traits.iter().map(|own| own.name.as_str()).chain([def.name.as_str()]);
+        let [own_folds, own_patterns] = BY_NAME
+            .each_ref()
+            .map(|index| names().filter_map(|name| index.get(name)).flatten().copied().sorted().dedup());
         let applies = |ops: &str| ops.split_ascii_whitespace().any(|name| name == def.name || def.has_trait(name));
         let Hooks { folds, patterns, effects, speculation, block_keepers, .. } = hooks();
-        let mut patterns: Vec<_> =
-            patterns.iter().filter(|(ops, ..)| applies(ops)).map(|(_, kind, rule)| (*kind, &**rule)).collect();
+        let mut patterns: Vec<_> = own_patterns.map(|rule| (patterns[rule].1, &*patterns[rule].2)).collect();
         patterns.sort_by_key(|&(kind, _)| kind == Kind::Refactoring);
         Rules {
-            folds: folds.iter().filter(|(ops, _)| applies(ops)).map(|(_, rule)| &**rule).collect(),
+            folds: own_folds.map(|rule| &*folds[rule].1).collect(),
             patterns,
             declared_effects: Effects::declared(def),
             computed_effects: effects.iter().find(|(ops, _)| applies(ops)).map(|&(_, compute)| compute),
@@ -151,4 +160,12 @@ impl Rules {
             computed_speculation: speculation.iter().find(|(ops, _)| applies(ops)).map(|&(_, test)| test),
         }
     }
+}
+
+fn by_name(rules: impl Iterator<Item = &'static str>) -> ByName {
+    let mut index = ByName::default();
+    for (rule, ops) in rules.enumerate() {
+        ops.split_ascii_whitespace().for_each(|name| index.entry(name).or_default().push(rule));
+    }
+    index
 }

@@ -69,11 +69,13 @@ fn only_unit(document: &Document) -> Unit<'_> {
 
 fn printed(document: &Document, generic: bool) -> Option<String> {
     let unit = Some(only_unit(document)).filter(|unit| unit.errors().is_empty())?;
-    asm::print_module(unit.module(), &asm::PrintOptions { generic, ..Default::default() }).ok()
+    asm::print_module(unit.module(), &asm::PrintOptions { generic, ..Default::default() })
+        .ok()
+        .map(|text| text.to_string())
 }
 
 fn formatted(text: &str) -> String {
-    TextEdit::apply_all(text, &ide::format(text, 0..text.len()))
+    TextEdit::apply_all(text, &Document::new(text, ide::Registry::builtin()).format(0..text.len()))
 }
 
 fn line_at(text: &str, offset: usize) -> String {
@@ -194,7 +196,7 @@ fn features_survive(_: &Document, text: &str) -> (usize, Vec<String>) {
             _ = (
                 document.tokens(all.clone()),
                 document.type_hints(all.clone()),
-                ide::format(&cut, all),
+                document.format(all),
                 document.links(),
             );
             _ = (document.dataflow_graph(at), document.control_flow_graph(at), document.filecheck_warnings());

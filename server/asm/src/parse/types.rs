@@ -135,15 +135,23 @@ impl Parser<'_> {
     }
 
     fn cached_type(&mut self, name_end: usize) -> Parse<Type> {
-        let Some(end) = self.type_end(name_end) else { return self.nested(Self::uncached_type) };
-        let key = &self.text.as_bytes()[self.position..end];
         let environment = (std::ptr::from_ref(self.environment.registry).addr(), self.environment.allow_unregistered);
-        let cached =
-            CACHE.with_borrow(|cache| cache.types.get(key).copied().filter(|_| cache.environment == environment));
-        if let Some(ty) = cached {
+        let (text, start) = (self.text.as_bytes(), self.position);
+        let cached = |end: usize| {
+            let ty = CACHE.with_borrow(|cache| {
+                cache.types.get(&text[start..end]).copied().filter(|_| cache.environment == environment)
+            });
+            Some((ty?, end))
+        };
+        // Most types end at their first `>`, which is quicker to find than the matching one.
+        let parameters = &text[name_end..text.len().min(name_end + MAX_CACHED_LENGTH)];
+        let first_end = parameters.starts_with(b"<").then(|| memchr::memchr(b'>', parameters)).flatten();
+        let known = first_end.and_then(|at| cached(name_end + at + 1)).or_else(|| cached(self.type_end(name_end)?));
+        if let Some((ty, end)) = known {
             self.advance_to(end);
             return Ok(ty);
         }
+        let Some(end) = self.type_end(name_end) else { return self.nested(Self::uncached_type) };
         let contextual_reads = self.contextual_reads;
         let ty = self.nested(Self::uncached_type)?;
         if self.last_end == end && self.contextual_reads == contextual_reads {
@@ -151,7 +159,7 @@ impl Parser<'_> {
                 if cache.environment != environment || cache.types.len() >= MAX_CACHED_TYPES {
                     *cache = TypeCache { environment, types: FxHashMap::default() };
                 }
-                cache.types.insert(key.into(), ty);
+                cache.types.insert(text[start..end].into(), ty);
             });
         }
         Ok(ty)

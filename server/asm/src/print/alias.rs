@@ -2,17 +2,24 @@
 //!
 //! Both depend on the whole output, so the printer writes placeholders and fills them in at the end.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    fmt::{self, Write},
+    sync::Arc,
+};
 
 use ir::{Attr, AttrKind, Type};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Printed, Printer};
+use super::Printer;
 use crate::{Environment, parametric};
 
-/// Encloses a placeholder: the index of an alias, or `d` and the written id of a `distinct`.
+/// Encloses a placeholder: the index of an alias, `d` and the written id of a `distinct`, or `x` and that of a blob.
 pub(super) const MARK: char = '\0';
+
+/// How many bytes are turned into digits at a time.
+const HEX_CHUNK: usize = 32 << 10;
 
 /// Uses of aliases that are set aside, so that later ones are numbered first.
 pub struct HeldAliases(Vec<Use>);
@@ -38,6 +45,8 @@ pub(super) struct Aliases {
     /// How deep aliases lie in what is being printed; zero if it has none.
     depth: usize,
     keeps_distinct_ids: bool,
+    /// Their digits are made only as the output is written, so that they are never all in memory.
+    blobs: Vec<Arc<Vec<u8>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -114,6 +123,21 @@ impl Printer {
         if self.aliases.keeps_distinct_ids { self.integer(id) } else { write!(self, "{MARK}d{id}{MARK}") }
     }
 
+    /// Writes the hexadecimal digits of `bytes`.
+    pub(super) fn hex_digits(&mut self, bytes: Arc<Vec<u8>>) {
+        if self.limit == usize::MAX {
+            let index = self.aliases.blobs.len();
+            write!(self, "{MARK}x{index}{MARK}");
+            return self.aliases.blobs.push(bytes);
+        }
+        for chunk in bytes.chunks(1024) {
+            if self.is_full() {
+                break;
+            }
+            self.text(&faster_hex::hex_string_upper(chunk));
+        }
+    }
+
     fn alias_index(&mut self, key: Key) -> Option<usize> {
         let name = suggested_name(&key)?;
         if let Some(&index) = self.aliases.indices.get(&key) {
@@ -146,24 +170,25 @@ impl Aliases {
         Self { existing, keeps_distinct_ids: true, ..Self::default() }
     }
 
-    pub fn resolve(self, body: String) -> Printed {
+    /// Writes the definitions that go above `body`, the body, those that only ops' locations use, and `trailer`.
+    pub fn write(&self, body: &str, trailer: &str, out: &mut dyn Write) -> fmt::Result {
         let (order, is_needed_above) = self.visit_order();
         let order = order.into_iter().sorted_by_key(|&index| {
             let definition = &self.definitions[index];
             (definition.depth, !definition.is_type, &definition.name)
         });
         let order = order.collect_vec();
-        let mut filler = Filler {
-            definitions: &self.definitions,
-            names: self.unique_names(&order),
-            distinct_ids: FxHashMap::default(),
-        };
-        let section = |filler: &mut Filler<'_>, is_above: bool| {
-            let lines = order.iter().filter(|&&index| is_needed_above[index] == is_above);
-            filler
-                .fill(lines.map(|&index| format!("{MARK}{index}{MARK} = {}\n", self.definitions[index].text)).collect())
-        };
-        Printed { header: section(&mut filler, true), body: filler.fill(body), footer: section(&mut filler, false) }
+        let mut filler =
+            Filler { aliases: self, names: self.unique_names(&order), distinct_ids: FxHashMap::default(), out };
+        for (is_above, text) in [(true, body), (false, trailer)] {
+            for &index in order.iter().filter(|&&index| is_needed_above[index] == is_above) {
+                write!(filler.out, "{} = ", filler.names[index])?;
+                filler.fill(&self.definitions[index].text)?;
+                filler.out.write_str("\n")?;
+            }
+            filler.fill(text)?;
+        }
+        Ok(())
     }
 
     /// The aliases by their first use, outer before inner, and for each whether it must be defined above the body.
@@ -205,32 +230,34 @@ impl Aliases {
 }
 
 struct Filler<'a> {
-    definitions: &'a [Definition],
+    aliases: &'a Aliases,
     /// Empty for an alias that nothing counted uses.
     names: Vec<String>,
-    distinct_ids: FxHashMap<String, usize>,
+    distinct_ids: FxHashMap<&'a str, usize>,
+    out: &'a mut dyn Write,
 }
 
-impl Filler<'_> {
-    fn fill(&mut self, text: String) -> String {
-        if !text.contains(MARK) {
-            return text;
-        }
-        let mut filled = String::with_capacity(text.len());
+impl<'a> Filler<'a> {
+    fn fill(&mut self, text: &'a str) -> fmt::Result {
         for (index, piece) in text.split(MARK).enumerate() {
+            let number = |piece: &str| piece.parse::<usize>().ok();
             if index % 2 == 0 {
-                filled.push_str(piece);
-            } else if let Some(alias) = piece.parse().ok().filter(|&alias: &usize| alias < self.names.len()) {
+                self.out.write_str(piece)?;
+            } else if let Some(alias) = number(piece).filter(|&alias| alias < self.names.len()) {
                 match self.names[alias].as_str() {
-                    "" => filled += &self.fill(self.definitions[alias].text.clone()),
-                    name => filled += name,
+                    "" => self.fill(&self.aliases.definitions[alias].text)?,
+                    name => self.out.write_str(name)?,
                 }
+            } else if let Some(bytes) = piece.strip_prefix('x').and_then(|blob| self.aliases.blobs.get(number(blob)?)) {
+                bytes
+                    .chunks(HEX_CHUNK)
+                    .try_for_each(|chunk| self.out.write_str(&faster_hex::hex_string_upper(chunk)))?;
             } else {
                 let next = self.distinct_ids.len();
-                filled.push_str(itoa::Buffer::new().format(*self.distinct_ids.entry(piece.into()).or_insert(next)));
+                write!(self.out, "{}", self.distinct_ids.entry(piece).or_insert(next))?;
             }
         }
-        filled
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! `dense`, `sparse`, `dense_resource` and `array`, and the resources of a file.
 
+use std::sync::Arc;
+
 use ir::{Attr, AttrKind, Dense, Resource, ResourceValue, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -28,7 +30,7 @@ impl Printer {
             match value {
                 ResourceValue::Bool(value) => printer.display(value),
                 ResourceValue::String(bytes) => printer.string(bytes),
-                ResourceValue::Blob { alignment, data } => printer.hex_string(&[&alignment.to_le_bytes(), data]),
+                ResourceValue::Blob { alignment, data } => printer.hex_string(&alignment.to_le_bytes(), data.clone()),
             }
         });
         self.text("\n    }\n  }\n#-}\n");
@@ -113,20 +115,15 @@ impl Printer {
 
     fn hex_elements(&mut self, ty: Type, values: &Dense) {
         if ty.element_or_self().width() != Some(1) {
-            return self.hex_string(&[values.bytes()]);
+            return self.hex_string(&[], values.shared_bytes());
         }
         let packed = values.bytes().chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit));
-        self.hex_string(&[&packed.collect_vec()]);
+        self.hex_string(&[], Arc::new(packed.collect()));
     }
 
-    fn hex_string(&mut self, parts: &[&[u8]]) {
-        self.text("\"0x");
-        for chunk in parts.iter().flat_map(|part| part.chunks(1024)) {
-            if self.is_full() {
-                break;
-            }
-            self.text(&faster_hex::hex_string_upper(chunk));
-        }
+    fn hex_string(&mut self, prefix: &[u8], bytes: Arc<Vec<u8>>) {
+        write!(self, "\"0x{}", faster_hex::hex_string_upper(prefix));
+        self.hex_digits(bytes);
         self.text("\"");
     }
 }

@@ -34,15 +34,6 @@ pub struct Printer {
     pub indent: usize,
 }
 
-/// What a printer has written.
-pub struct Printed {
-    /// The alias definitions that go above the body, one a line.
-    pub header: String,
-    pub body: String,
-    /// The definitions of aliases that only ops' locations use, which go below the body.
-    pub footer: String,
-}
-
 impl Printer {
     /// A printer that writes everything in place.
     pub fn local() -> Self {
@@ -64,14 +55,15 @@ impl Printer {
         Self { limit, ..self }
     }
 
-    /// The text, with the names of aliases filled in.
-    pub fn finish(self) -> Printed {
-        self.aliases.resolve(self.out)
-    }
-
-    /// The body of [`Printer::finish`].
+    /// The text, after the definitions of the aliases that were made up for it.
     pub fn into_text(self) -> String {
-        self.finish().body
+        if !self.out.contains(alias::MARK) {
+            return self.out;
+        }
+        let mut text = String::with_capacity(self.out.len());
+        // Writing to a string does not fail.
+        _ = self.aliases.write(&self.out, "", &mut text);
+        text
     }
 
     /// The number of bytes written so far.

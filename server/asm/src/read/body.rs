@@ -30,7 +30,7 @@ pub(super) struct Header {
     depth: usize,
     /// Whether the body ends with a brace.
     pub closed: bool,
-    /// Whether the body would end elsewhere if the unit's braces could not be trusted, or the other way round.
+    /// Whether the body may end elsewhere if the unit's braces could not be trusted, or the other way round.
     pub ambiguous: bool,
 }
 
@@ -82,14 +82,14 @@ impl OpParser<'_> {
     fn body(&mut self, open: usize, header: &Header) {
         let root = self.item.ir.root();
         let (end, default_dialect) = (self.place(self.text().len()), header.default_dialect);
-        self.item.source.regions[root] = RegionSource { start: 0, end, naming: Naming::Isolated, default_dialect };
+        self.item.source.regions.set(root, RegionSource { start: 0, end, naming: Naming::Isolated, default_dialect });
         self.op = CurrentOp::outermost(default_dialect, header.depth);
         if self.peek() != b'^' {
             let entry = self.item.ir.create_block(root);
             for argument in &header.arguments {
                 let value = self.item.ir.add_argument(entry, argument.ty);
                 let name = self.item.scopes.index.intern(&mut self.item.source.names, &argument.name);
-                self.item.source.values[value] = Mention { name, at: argument.at, number: 0 };
+                self.item.source.values.set(value, Mention { name, at: argument.at, number: 0 });
                 if let Some(location) = &argument.location {
                     self.locate(Located::Argument(value), location.clone(), argument.at);
                 }

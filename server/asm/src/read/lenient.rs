@@ -84,7 +84,7 @@ impl<'a> OpParser<'a> {
     /// Reads the regions that the op's own parser did not get to, and returns where the op ends.
     fn remaining_regions(&mut self, shape: &OpShape) -> usize {
         let source = &self.item.source;
-        let mut done = self.op.regions.last().map_or(0, |&last| (source.regions[last].end - self.origin) as usize);
+        let mut done = self.op.regions.last().map_or(0, |&last| (source.regions.get(last).end - self.origin) as usize);
         for (index, region) in shape.regions.iter().enumerate() {
             if region.start < done || region.start >= self.limit {
                 continue;

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use cranelift_entity::EntityRef;
 use ir::{Attr, Block, ItemId, Location, Op, Region, Use, Value};
 use rustc_hash::FxHashMap;
 
 use super::{
     Program,
     item::Located,
-    source::{Mention, Offset, UNWRITTEN},
+    source::{BranchId, Mention, Offset, UNWRITTEN},
 };
 
 /// A value's name as written.
@@ -33,7 +34,7 @@ pub enum Entity<'a> {
 impl Program {
     /// From an op's first result to its last token. An implicit op has none.
     pub fn op_span(&self, op: Op<'_>) -> Option<Range<usize>> {
-        let source = self.source(op.key().item).ops[op.id()];
+        let source = self.source(op.key().item).ops.get(op.id());
         self.place(op.key().item, source.start..source.end)
     }
 
@@ -44,21 +45,21 @@ impl Program {
 
     /// Where an op's name starts, at the quote in generic form.
     pub fn op_name_start(&self, op: Op<'_>) -> Option<usize> {
-        let name = self.source(op.key().item).ops[op.id()].name;
+        let name = self.source(op.key().item).ops.get(op.id()).name;
         Some(self.place(op.key().item, name..name)?.start)
     }
 
     /// From brace to brace.
     pub fn region_span(&self, region: Region<'_>) -> Option<Range<usize>> {
-        let source = self.source(region.key().item).regions[region.id()];
+        let source = self.source(region.key().item).regions.get(region.id());
         self.place(region.key().item, source.start..source.end)
     }
 
     /// The name of a value, or the name that a placeholder was written with.
     pub fn value_name(&self, value: Value<'_>) -> Option<ValueName<'_>> {
         let source = self.source(value.key().item);
-        let mention = source.values[value.id()];
-        let next = source.values[ir::ValueId::from_u32(value.id().as_u32() + 1)];
+        let mention = source.values.get(value.id());
+        let next = source.values.get(ir::ValueId::from_u32(value.id().as_u32() + 1));
         let is_shared = mention.number > 0 || (next.number == 1 && next.at == mention.at && mention.at != UNWRITTEN);
         let is_named = mention.written().is_some() || mention.name != Mention::default().name;
         is_named.then(|| ValueName { text: source.names.text(mention.name), number: mention.number, is_shared })
@@ -66,33 +67,34 @@ impl Program {
 
     /// The name where a value is defined.
     pub fn value_span(&self, value: Value<'_>) -> Option<Range<usize>> {
-        self.mention_span(value.key().item, self.source(value.key().item).values[value.id()])
+        self.mention_span(value.key().item, self.source(value.key().item).values.get(value.id()))
     }
 
     /// The name of an operand, without its `#number`.
     pub fn operand_span(&self, op: Op<'_>, index: usize) -> Option<Range<usize>> {
         let source = self.source(op.key().item);
-        let name = source.values[op.operands().get(index)?.id()].name;
-        let at = source.uses[op.ir().operand_use(op.id(), index)].0;
+        let name = source.values.get(op.operands().get(index)?.id()).name;
+        let at = source.uses.get(op.ir().operand_use(op.id(), index)).0;
         self.mention_span(op.key().item, Mention { name, at, number: 0 })
     }
 
     /// A block's label, with its `^`.
     pub fn block_name(&self, block: Block<'_>) -> Option<&str> {
         let source = self.source(block.key().item);
-        Some(source.names.text(source.blocks[block.id()].written()?.name))
+        Some(source.names.text(source.blocks.get(block.id()).written()?.name))
     }
 
     pub fn block_span(&self, block: Block<'_>) -> Option<Range<usize>> {
-        self.mention_span(block.key().item, self.source(block.key().item).blocks[block.id()])
+        self.mention_span(block.key().item, self.source(block.key().item).blocks.get(block.id()))
     }
 
     /// Each block name that an op mentions, with its block if that is defined.
     pub fn successor_spans<'a>(&'a self, op: Op<'a>) -> impl Iterator<Item = (Range<usize>, Option<Block<'a>>)> {
-        let branches = &self.source(op.key().item).branches;
-        let own = branches[branches.partition_point(|branch| branch.op < op.id())..].iter();
-        own.take_while(move |branch| branch.op == op.id()).filter_map(move |branch| {
-            Some((self.mention_span(op.key().item, branch.label)?, branch.block.map(|block| op.with(block))))
+        let source = self.source(op.key().item);
+        let first = source.branches.values().as_slice().partition_point(|branch| branch.op < op.id());
+        let own = (first..).map(BranchId::new).map_while(|id| Some((id, source.branches.get(id)?)));
+        own.take_while(move |(_, branch)| branch.op == op.id()).filter_map(move |(id, branch)| {
+            Some((self.mention_span(op.key().item, source.labels.get(id))?, branch.block.map(|block| op.with(block))))
         })
     }
 

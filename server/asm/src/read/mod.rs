@@ -1,6 +1,7 @@
 //! Reads a unit of text into a [`Program`], and keeps the two in step as the text is edited.
 
 mod body;
+mod definitions;
 mod item;
 mod lenient;
 mod locate;
@@ -8,6 +9,7 @@ mod names;
 mod op;
 mod op_parser;
 mod outline;
+mod places;
 mod problems;
 mod region;
 mod scopes;
@@ -75,6 +77,11 @@ impl Program {
         &self.environment
     }
 
+    /// Whether as many braces open as close.
+    pub fn has_paired_braces(&self) -> bool {
+        self.open_braces == 0
+    }
+
     /// Says that this is a dump of part of a program, whose other symbols are not at hand.
     pub fn mark_as_fragment(&mut self) {
         self.module.is_fragment = true;
@@ -87,7 +94,7 @@ impl Program {
     /// Where an item starts.
     fn base(&self, item: ItemId) -> usize {
         let owner = self.module.try_item(item).and_then(Ir::owner);
-        owner.map_or(0, |region| self.source(ItemId::OUTLINE).regions[region].start as usize)
+        owner.map_or(0, |region| self.source(ItemId::OUTLINE).regions.get(region).start as usize)
     }
 
     fn put(&mut self, ir: Box<Ir>, source: Source) {

@@ -304,19 +304,20 @@ impl OpParser<'_> {
         self.item.ir.set_status(op, status);
         let [start, name, end, seen_before] =
             [start, state.name_span.start, self.last_end(), seen_before].map(|offset| self.place(offset));
-        self.item.source.ops[op] = OpSource { start, name, end, seen_before };
+        self.item.source.ops.set(op, OpSource { start, name, end, seen_before });
         let names = results.iter().flat_map(|&(name, count)| (0..count).map(move |number| (name, number)));
         for (value, (name, number)) in self.item.ir.results(op).zip(names) {
-            self.item.source.values[value] = Mention { number, ..self.mention(name) };
+            self.item.source.values.set(value, Mention { number, ..self.mention(name) });
         }
         for (index, &(operand, ty)) in state.operands.iter().enumerate() {
             let at = self.item.ir.operand_use(op, index);
-            self.item.source.uses[at] = UseSource(self.place(operand.start as usize));
+            self.item.source.uses.set(at, UseSource(self.place(operand.start as usize)));
             self.item.pending.operands.push(Unbound { at, name: operand.name, number: operand.number, ty });
         }
         for successor in state.successors {
             let label = self.mention(successor.0);
-            self.item.source.branches.push(Branch { op, label, block: None });
+            let branch = self.item.source.branches.push(Branch { op, block: None });
+            self.item.source.labels.set(branch, label);
         }
         if let Some(location) = location {
             self.locate(Located::Op(op), location, name);

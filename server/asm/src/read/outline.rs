@@ -63,7 +63,7 @@ impl Program {
         let regions = &outline.source.regions;
         let read = |(DeferredBody { region, header }, &item)| {
             self.environment.cancellation.check();
-            let (start, end) = (regions[region].start as usize, regions[region].end as usize);
+            let (start, end) = (regions.get(region).start as usize, regions.get(region).end as usize);
             let own = Window { text: &window.text[..end - window.base], item_base: start, ..window };
             read_body(&self.environment, own, start - window.base, (item, region), header)
         };

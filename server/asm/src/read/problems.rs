@@ -63,11 +63,11 @@ impl Program {
         }
         let mut elsewhere = rustc_hash::FxHashMap::default();
         for (value, mention) in source.values.iter().filter(|(_, mention)| mention.written().is_some()) {
-            if region_of_value(root.ir(), value).is_some()
-                && undefined.binary_search_by_key(&mention.name, |u| u.0).is_ok()
+            if undefined.binary_search_by_key(&mention.name, |u| u.0).is_ok()
+                && region_of_value(root.ir(), value).is_some()
             {
                 let first = elsewhere.entry(mention.name).or_insert(value);
-                if mention.at < source.values[*first].at {
+                if mention.at < source.values.get(*first).at {
                     *first = value;
                 }
             }

@@ -109,7 +109,7 @@ impl OpParser<'_> {
         };
         let (start, end) = (self.place(open), self.place(self.last_end()));
         let default_dialect = self.op.default_dialect;
-        self.item.source.regions[region] = RegionSource { start, end, naming, default_dialect };
+        self.item.source.regions.set(region, RegionSource { start, end, naming, default_dialect });
         if let Some(label) = labelled.filter(|_| naming != Naming::Lenient) {
             let failure = Failure::syntax(label..label + 1, "invalid block name in region with named arguments");
             self.report(open, open..open + 1, failure);
@@ -211,7 +211,7 @@ impl OpParser<'_> {
     pub(super) fn add_argument(&mut self, block: BlockId, argument: &Argument) {
         let value = self.item.ir.add_argument(block, argument.ty);
         let mention = argument.name.map_or_else(Mention::default, |name| self.mention(name));
-        self.item.source.values[value] = mention;
+        self.item.source.values.set(value, mention);
         if let Some(location) = &argument.location {
             self.locate(Located::Argument(value), location.clone(), mention.at);
         }
@@ -245,7 +245,7 @@ impl OpParser<'_> {
     fn label(&mut self, block: BlockId) -> Result<(), Failure> {
         let start = self.offset();
         let name = self.successor().inspect_err(|_| self.seek(start + 1))?;
-        self.item.source.blocks[block] = self.mention(name.0);
+        self.item.source.blocks.set(block, self.mention(name.0));
         if self.peek() == b'(' {
             Delimiter::Paren.each(self, "", |parser| {
                 let name = parser.argument_name()?;

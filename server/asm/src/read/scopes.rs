@@ -8,15 +8,16 @@ use ir::{BlockId, Code, Failure, Ir, OpId, OpStatus, RegionId, Type, UseId, Valu
 use rustc_hash::FxHashMap;
 
 use super::{
+    definitions::Definitions,
     names::{NameId, NameIndex},
-    source::{Mention, Naming, Offset, ReadError, Source},
+    source::{BranchId, Mention, Naming, Offset, ReadError, Source},
 };
 
 /// What each name means in each region.
 #[derive(Default)]
 pub(super) struct Scopes {
     pub index: NameIndex,
-    values: FxHashMap<(RegionId, NameId), ValueId>,
+    pub values: Definitions,
     labels: FxHashMap<(RegionId, NameId), BlockId>,
 }
 
@@ -60,7 +61,7 @@ impl Scopes {
     pub fn with_capacity(source: &Source, values: usize) -> Scopes {
         Scopes {
             index: NameIndex::new(&source.names, values),
-            values: FxHashMap::with_capacity_and_hasher(values, Default::default()),
+            values: Definitions::with_capacity(values),
             labels: FxHashMap::default(),
         }
     }
@@ -92,7 +93,7 @@ impl Scopes {
             Some(value) if ir.ty(value) == ty || ir.status(user) != OpStatus::Whole => value,
             _ => *source.placeholders.entry(Miss { name, number, ty, found }).or_insert_with(|| {
                 let placeholder = ir.create_placeholder(ty, target);
-                source.values[placeholder] = Mention { name, number, ..Mention::default() };
+                source.values.set(placeholder, Mention { name, number, ..Mention::default() });
                 placeholder
             }),
         };
@@ -101,62 +102,63 @@ impl Scopes {
 
     /// The first value called `name` as seen from `region`.
     pub fn lookup(&self, ir: &Ir, source: &Source, region: RegionId, name: NameId) -> Option<ValueId> {
-        visible_regions(ir, source, region).find_map(|region| self.values.get(&(region, name)).copied())
-    }
-
-    pub fn undefine(&mut self, region: RegionId, name: NameId) {
-        self.values.remove(&(region, name));
+        visible_regions(ir, source, region).find_map(|region| self.values.get(region, name))
     }
 
     fn define_all(&mut self, ir: &Ir, source: &mut Source, since: Watermark) {
         for value in (since.values..ir.value_slots()).map(ValueId::new) {
-            if let Some(mention) = source.values[value].written().filter(|mention| mention.number == 0)
+            if let Some(mention) = source.values.get(value).written().filter(|mention| mention.number == 0)
                 && let Some(region) = region_of_value(ir, value)
             {
                 self.define_value(ir, source, region, value, mention);
             }
         }
         for block in (since.blocks..ir.block_slots()).map(BlockId::new) {
-            if let Some((mention, region)) = source.blocks[block].written().zip(ir.parent_region(block)) {
+            if let Some((mention, region)) = source.blocks.get(block).written().zip(ir.parent_region(block)) {
                 let first = *self.labels.entry((region, mention.name)).or_insert(block);
                 if first != block {
-                    redefinition(source, "block", mention, source.blocks[first]);
+                    redefinition(source, "block", mention, source.blocks.get(first));
                 }
             }
         }
     }
 
     fn define_value(&mut self, ir: &Ir, source: &mut Source, region: RegionId, value: ValueId, mention: Mention) {
-        let first = *self.values.entry((region, mention.name)).or_insert(value);
+        let first = self.values.insert(region, mention.name, value);
+        if first == value && self.values.count(mention.name) == 1 {
+            return;
+        }
         let outer = || {
             let inner = visible_regions(ir, source, region);
-            let shadowed = inner.clone().take_while(|&inner| source.regions[inner].naming == Naming::Nested);
-            let mut outer =
-                shadowed.zip(inner.skip(1)).filter_map(|(_, outer)| self.values.get(&(outer, mention.name)));
-            outer.find(|&&outer| defined_at(ir, source, outer) <= mention.at).copied()
+            let shadowed = inner.clone().take_while(|&inner| source.regions.get(inner).naming == Naming::Nested);
+            let mut outer = shadowed.zip(inner.skip(1)).filter_map(|(_, outer)| self.values.get(outer, mention.name));
+            outer.find(|&outer| defined_at(ir, source, outer) <= mention.at)
         };
         if let Some(previous) = Some(first).filter(|&first| first != value).or_else(outer) {
             let is_entry_argument = matches!(ir.def(value), ValueDef::Argument(block, _)
-                if source.blocks[block].written().is_none());
+                if source.blocks.get(block).written().is_none());
             let what = if is_entry_argument { "region entry argument" } else { "SSA value" };
-            redefinition(source, what, mention, source.values[previous]);
+            redefinition(source, what, mention, source.values.get(previous));
         }
     }
 
     fn bind_branches(&self, ir: &mut Ir, source: &mut Source, since: usize) {
         let mut missing = Vec::new();
-        for branches in source.branches[since..].chunk_by_mut(|a, b| a.op == b.op) {
-            let op = branches[0].op;
+        let new: Vec<_> =
+            (since..source.branches.len()).map(BranchId::new).map(|id| (id, source.branches[id].op)).collect();
+        for branches in new.chunk_by(|(_, a), (_, b)| a == b) {
+            let op = branches[0].1;
             let Some(region) = region_of_op(ir, op) else { continue };
-            for branch in branches.iter_mut() {
-                branch.block = self.labels.get(&(region, branch.label.name)).copied();
+            for &(id, _) in branches {
+                source.branches[id].block = self.labels.get(&(region, source.labels.get(id).name)).copied();
             }
-            ir.set_successors(op, &branches.iter().filter_map(|branch| branch.block).collect::<Vec<_>>());
-            if let Some(branch) = branches.iter().find(|branch| branch.block.is_none())
+            let blocks = branches.iter().filter_map(|&(id, _)| source.branches[id].block);
+            ir.set_successors(op, &blocks.collect::<Vec<_>>());
+            if let Some(&(id, _)) = branches.iter().find(|&&(id, _)| source.branches[id].block.is_none())
                 && ir.status(op) == OpStatus::Whole
             {
                 ir.set_status(op, OpStatus::Broken);
-                missing.push(branch.label);
+                missing.push(source.labels.get(id));
             }
         }
         for label in missing {
@@ -172,15 +174,15 @@ pub(super) fn nth_result(source: &Source, first: ValueId, number: u32) -> Option
         return Some(first);
     }
     let value = ValueId::from_u32(first.as_u32().checked_add(number).filter(|&id| id != u32::MAX)?);
-    let mention = source.values[value];
-    (mention.number == number && mention.at == source.values[first].at).then_some(value)
+    let mention = source.values.get(value);
+    (mention.number == number && mention.at == source.values.get(first).at).then_some(value)
 }
 
 /// The offset from which a value's name is taken.
 pub(super) fn defined_at(ir: &Ir, source: &Source, value: ValueId) -> Offset {
     match ir.def(value) {
-        ValueDef::Result(op) => source.ops[op].end,
-        _ => source.values[value].at,
+        ValueDef::Result(op) => source.ops.get(op).end,
+        _ => source.values.get(value).at,
     }
 }
 
@@ -203,7 +205,7 @@ pub(super) fn visible_regions<'a>(
     region: RegionId,
 ) -> impl Iterator<Item = RegionId> + Clone + 'a {
     std::iter::successors(Some(region), |&region| {
-        let op = ir.parent_op(region).filter(|_| source.regions[region].naming != Naming::Isolated)?;
+        let op = ir.parent_op(region).filter(|_| source.regions.get(region).naming != Naming::Isolated)?;
         region_of_op(ir, op)
     })
 }

@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
-use cranelift_entity::{SecondaryMap, packed_option::ReservedValue};
+use cranelift_entity::{PrimaryMap, entity_impl, packed_option::ReservedValue};
 use ir::{BlockId, Failure, OpId, RegionId, UseId, ValueId};
 
 use super::{
     body::Header,
     names::{NameId, Names},
+    places::{Placed, Places},
     scopes::{Placeholders, Scopes},
 };
 
@@ -22,12 +23,13 @@ pub(super) const UNWRITTEN: Offset = Offset::MIN;
 
 #[derive(Default)]
 pub(super) struct Source {
-    pub ops: SecondaryMap<OpId, OpSource>,
-    pub values: SecondaryMap<ValueId, Mention>,
-    pub uses: SecondaryMap<UseId, UseSource>,
-    pub blocks: SecondaryMap<BlockId, Mention>,
-    pub regions: SecondaryMap<RegionId, RegionSource>,
-    pub branches: Vec<Branch>,
+    pub ops: Places<OpId, OpSource>,
+    pub values: Places<ValueId, Mention>,
+    pub uses: Places<UseId, UseSource>,
+    pub blocks: Places<BlockId, Mention>,
+    pub regions: Places<RegionId, RegionSource>,
+    pub branches: PrimaryMap<BranchId, Branch>,
+    pub labels: Places<BranchId, Mention>,
     pub names: Names,
     pub errors: Vec<ReadError>,
     pub placeholders: Placeholders,
@@ -90,11 +92,14 @@ pub(super) enum DefaultDialect {
     Unknown,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct BranchId(u32);
+entity_impl!(BranchId);
+
 /// A successor as it is written.
 #[derive(Clone, Copy)]
 pub(super) struct Branch {
     pub op: OpId,
-    pub label: Mention,
     pub block: Option<BlockId>,
 }
 
@@ -110,9 +115,9 @@ pub(super) struct ReadError {
 impl Source {
     pub fn with_capacity(ops: usize, by_indent: bool) -> Source {
         Source {
-            ops: SecondaryMap::with_capacity(ops),
-            values: SecondaryMap::with_capacity(ops),
-            uses: SecondaryMap::with_capacity(2 * ops),
+            ops: Places::with_capacity(ops),
+            values: Places::with_capacity(ops),
+            uses: Places::with_capacity(2 * ops),
             by_indent,
             ..Source::default()
         }
@@ -124,16 +129,12 @@ impl Source {
 
     /// Moves everything from `from` on by `delta`.
     pub fn shift(&mut self, from: Offset, delta: Offset) {
-        let shift = |offset: &mut Offset| *offset += if *offset >= from { delta } else { 0 };
-        for op in self.ops.values_mut() {
-            [&mut op.start, &mut op.name, &mut op.end, &mut op.seen_before].into_iter().for_each(shift);
-        }
-        self.values.values_mut().chain(self.blocks.values_mut()).for_each(|mention| shift(&mut mention.at));
-        self.uses.values_mut().for_each(|at| shift(&mut at.0));
-        self.branches.iter_mut().for_each(|branch| shift(&mut branch.label.at));
-        for region in self.regions.values_mut() {
-            [&mut region.start, &mut region.end].into_iter().for_each(shift);
-        }
+        self.ops.shift(from, delta);
+        self.values.shift(from, delta);
+        self.uses.shift(from, delta);
+        self.blocks.shift(from, delta);
+        self.regions.shift(from, delta);
+        self.labels.shift(from, delta);
         for error in &mut self.errors {
             // An end belongs to the text before it.
             for span in std::iter::once(&mut error.span)
@@ -142,14 +143,60 @@ impl Source {
             {
                 *span = span.start + delta..span.end + delta;
             }
-            shift(&mut error.anchor);
+            error.anchor += if error.anchor >= from { delta } else { 0 };
         }
     }
 
     /// The written op that starts last at or before `offset`.
     pub fn last_op_from(&self, offset: Offset) -> Option<OpId> {
-        let start = self.ops.values().map(|op| if op.start <= offset { op.start } else { UNWRITTEN }).max()?;
-        self.ops.iter().find(|(_, op)| op.start == start && start != UNWRITTEN).map(|(op, _)| op)
+        let (mut last, mut last_start) = (None, UNWRITTEN);
+        for (bounds, ops) in self.ops.runs().rev() {
+            if bounds.start <= offset && last_start < bounds.end {
+                for (op, start) in ops.map(|op| (op, self.ops.get(op).start)) {
+                    // Of two ops that start alike, the inner was made first.
+                    let is_later = start > last_start || (start == last_start && Some(op) < last);
+                    if is_later && start <= offset {
+                        (last, last_start) = (Some(op), start);
+                    }
+                }
+            }
+        }
+        last
+    }
+
+    /// Notes that reading the ops before `from` has looked at the text up to `seen`.
+    pub fn raise_seen(&mut self, from: Offset, seen: Offset) {
+        let near = self.ops.runs().filter(|(bounds, _)| from < bounds.end && bounds.start < seen);
+        for op in near.flat_map(|(_, ops)| ops).collect::<Vec<_>>() {
+            let old = self.ops.get(op);
+            if old.start >= from && old.seen_before < seen {
+                self.ops.set(op, OpSource { seen_before: seen, ..old });
+            }
+        }
+    }
+}
+
+impl Placed for OpSource {
+    fn offsets(&mut self) -> impl Iterator<Item = &mut Offset> {
+        [&mut self.start, &mut self.name, &mut self.end, &mut self.seen_before].into_iter()
+    }
+}
+
+impl Placed for Mention {
+    fn offsets(&mut self) -> impl Iterator<Item = &mut Offset> {
+        std::iter::once(&mut self.at)
+    }
+}
+
+impl Placed for UseSource {
+    fn offsets(&mut self) -> impl Iterator<Item = &mut Offset> {
+        std::iter::once(&mut self.0)
+    }
+}
+
+impl Placed for RegionSource {
+    fn offsets(&mut self) -> impl Iterator<Item = &mut Offset> {
+        [&mut self.start, &mut self.end].into_iter()
     }
 }
 

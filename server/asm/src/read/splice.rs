@@ -6,8 +6,9 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use cranelift_entity::EntityRef;
-use ir::{Block, BlockId, Handle, InsertionPoint, ItemId, Op, OpId, OpStatus, RegionId, Traits, ValueDef, ValueId};
+use ir::{
+    Attr, Block, BlockId, Handle, InsertionPoint, ItemId, Op, OpId, OpStatus, RegionId, Traits, ValueDef, ValueId,
+};
 use ropey::RopeSlice;
 use rustc_hash::FxHashSet;
 
@@ -79,7 +80,7 @@ impl Program {
         }
         let old = (damage.old.start - span.start) as Offset..(damage.old.end - span.start) as Offset;
         let site = self.site(item, &old, span.len() as Offset - damage.delta as Offset)?;
-        let start = span.start + source.ops[site.first].start as usize;
+        let start = span.start + source.ops.get(site.first).start as usize;
         if item == ItemId::OUTLINE {
             let directives = &mut self.environment.directives;
             directives.first_after(start).is_none_or(|directive| directive.start > damage.old.end).then_some(())?;
@@ -89,7 +90,7 @@ impl Program {
         let (ir, mut source) = (self.module.take(item), self.sources.take(item));
         let scopes = source.scopes.take().map_or_else(|| Scopes::of(&ir, &mut source), |scopes| *scopes);
         let pending = Pending { trust_braces: self.open_braces == 0, ..Pending::default() };
-        let first = source.ops[site.first];
+        let first = source.ops.get(site.first);
         source.errors.retain(|error| !(first.start..old.end).contains(&error.anchor));
         source.shift(old.end, damage.delta as Offset);
         let site = Site { block_end: site.block_end + damage.delta as Offset, ..site };
@@ -107,9 +108,9 @@ impl Program {
 
     fn read_and_replace(&mut self, splice: &mut Splice, text: RopeSlice<'_>, span: Range<usize>) -> Option<Change> {
         let Splice { reading, site, .. } = &*splice;
-        let (item, known_names) = (reading.ir.item(), reading.source.names.len());
+        let item = reading.ir.item();
         let base = line_start(text, span.start + splice.first.start as usize);
-        let wanted = span.start + site.survivor.map_or(site.block_end, |op| reading.source.ops[op].start) as usize;
+        let wanted = span.start + site.survivor.map_or(site.block_end, |op| reading.source.ops.get(op).start) as usize;
         let mut margin = MARGIN;
         loop {
             let end = text.char_to_byte(text.byte_to_char((wanted + margin).min(span.end)));
@@ -119,7 +120,7 @@ impl Program {
             let attempt =
                 splice.parse(&self.environment, window, lines.len() - usize::from(is_all && item != ItemId::OUTLINE));
             if is_all || attempt.seen < (end - span.start) as Offset {
-                let change = splice.replace(&self.environment, attempt, known_names)?;
+                let change = splice.replace(&self.environment, attempt)?;
                 self.read_bodies(&mut splice.reading, window);
                 return Some(change);
             }
@@ -131,7 +132,7 @@ impl Program {
     /// The innermost block that holds the damage and in which reading can start.
     fn site(&self, item: ItemId, old: &Range<Offset>, item_len: Offset) -> Option<Site> {
         let source = self.source(item);
-        let start = |op: Op<'_>| source.ops[op.id()].start;
+        let start = |op: Op<'_>| source.ops.get(op.id()).start;
         let innermost = self.module.item_root(item).with(source.last_op_from(old.start)?);
         let enclosing =
             innermost.self_and_ancestors().take_while(|&op| op.key().item == item && start(op) != UNWRITTEN);
@@ -141,7 +142,7 @@ impl Program {
             let (block, region) = (op.block()?, op.parent_region()?);
             let block_end = block_end(source, block).unwrap_or(item_len);
             let mut earlier = std::iter::successors(Some(op), |op| op.previous());
-            let first = earlier.find(|op| source.ops[op.id()].seen_before <= old.start)?;
+            let first = earlier.find(|op| source.ops.get(op.id()).seen_before <= old.start)?;
             let mut later = std::iter::successors(op.next(), |op| op.next());
             let survivor = later.find(|&op| start(op) > old.end).map(Handle::id);
             let is_body = item != ItemId::OUTLINE && region.id() == region.ir().root();
@@ -166,8 +167,8 @@ impl Program {
 fn block_end(source: &Source, block: Block<'_>) -> Option<Offset> {
     let region = block.region()?;
     match region.blocks().skip_while(|&other| other != block).nth(1) {
-        Some(next) => Some(source.blocks[next.id()].at),
-        None => Some(source.regions[region.id()].end).filter(|&end| end != UNWRITTEN).map(|end| end - 1),
+        Some(next) => Some(source.blocks.get(next.id()).at),
+        None => Some(source.regions.get(region.id()).end).filter(|&end| end != UNWRITTEN).map(|end| end - 1),
     }
 }
 
@@ -201,7 +202,7 @@ impl Splice {
         let Site { region, block_end, depth, may_reach_end, mut survivor, .. } = self.site;
         let Reading { ir, source, .. } = &self.reading;
         let (since, old_errors) = (Watermark::of(ir, source), source.errors.len());
-        let default_dialect = source.regions[region].default_dialect;
+        let default_dialect = source.regions.get(region).default_dialect;
         let start = window.item_base + self.first.start as usize - window.base;
         let mut parser = self.reading.parser(environment, window, start..limit);
         parser.op = CurrentOp::outermost(default_dialect, depth);
@@ -211,7 +212,7 @@ impl Splice {
             let stop = parser.stop(Closer::Brace);
             let at = parser.offset();
             let at = parser.place(at);
-            let start = |op: OpId| parser.item.source.ops[op].start;
+            let start = |op: OpId| parser.item.source.ops.get(op).start;
             while let Some(passed) = survivor.filter(|&op| start(op) < at) {
                 survivor = parser.item.ir.next_op(passed);
             }
@@ -233,8 +234,8 @@ impl Splice {
         self.reading.pending = Pending { trust_braces: self.reading.pending.trust_braces, ..Pending::default() };
     }
 
-    /// Puts the new ops in the place of the old. Names with ids from `known_names` on are new to the item.
-    fn replace(&mut self, environment: &Environment, attempt: Attempt, known_names: usize) -> Option<Change> {
+    /// Puts the new ops in the place of the old.
+    fn replace(&mut self, environment: &Environment, attempt: Attempt) -> Option<Change> {
         let Reading { ir, source, pending, .. } = &mut self.reading;
         let resume = attempt.resume.filter(|_| !pending.unpaired_brace && !pending.gave_up)?;
         let new_errors = source.errors.split_off(attempt.old_errors);
@@ -251,10 +252,11 @@ impl Splice {
         touched.extend(resume.op);
         let (old_values, new_values) = (self.named_results(&old), self.named_results(&attempt.ops));
         let old_targets = self.targets(&old);
-        let has_symbols = self.has_symbols(&old) || self.has_symbols(&attempt.ops);
+        // Of a symbol that is not understood, only the name matters.
+        let has_symbols = self.symbols(&old).is_none_or(|old| Some(old) != self.symbols(&attempt.ops));
         self.definers_of_operands(&old, &mut touched);
         for &(_, name) in &old_values {
-            self.reading.scopes.undefine(self.site.region, name);
+            self.reading.scopes.values.remove(self.site.region, name);
         }
         old.into_iter().for_each(|op| self.erase(op));
         self.reading.ir.last_op(self.site.block)?;
@@ -262,7 +264,9 @@ impl Splice {
         let removed: FxHashSet<_> = old_values.iter().map(|&(_, name)| name).collect();
         let added: FxHashSet<_> =
             new_values.iter().map(|&(_, name)| name).filter(|name| !removed.contains(name)).collect();
-        if added.iter().any(|name| name.index() < known_names) && self.is_defined_inside_later(&added, resume.at) {
+        if added.iter().any(|&name| self.reading.scopes.values.count(name) > 0)
+            && self.is_defined_inside_later(&added, resume.at)
+        {
             return None;
         }
         let orphans = self.orphans(&old_values, &removed, &added);
@@ -273,10 +277,8 @@ impl Splice {
             touched.push(ir.user(orphan.at).0);
         }
         source.placeholders.retain(|_, &mut placeholder| ir.uses_of(placeholder).next().is_some());
-        if resume.op.is_none_or(|op| source.ops[op].seen_before < attempt.seen) {
-            for op in source.ops.values_mut().filter(|op| op.start >= resume.at) {
-                op.seen_before = op.seen_before.max(attempt.seen);
-            }
+        if resume.op.is_none_or(|op| source.ops.get(op).seen_before < attempt.seen) {
+            source.raise_seen(resume.at, attempt.seen);
         }
         source.redefined.is_empty().then_some(())?;
         self.definers_of_operands(&attempt.ops, &mut touched);
@@ -305,7 +307,7 @@ impl Splice {
         let hidden = hidden.flat_map(|first| (0..).map_while(move |number| nth_result(source, first, number)));
         let values = old.iter().map(|&(value, _)| value).chain(misses.map(|(_, &value)| value)).chain(hidden);
         let uses = values.flat_map(|value| {
-            let Mention { name, number, .. } = source.values[value];
+            let Mention { name, number, .. } = source.values.get(value);
             ir.uses_of(value).map(move |at| Unbound { at, name, number, ty: ir.ty(value) })
         });
         uses.collect()
@@ -321,7 +323,7 @@ impl Splice {
 
     fn named_results(&self, ops: &[OpId]) -> Vec<(ValueId, NameId)> {
         let results = ops.iter().flat_map(|&op| self.reading.ir.results(op));
-        let named = results.map(|value| (value, self.reading.source.values[value]));
+        let named = results.map(|value| (value, self.reading.source.values.get(value)));
         named.filter_map(|(value, mention)| Some((value, mention.written()?.name))).collect()
     }
 
@@ -331,9 +333,12 @@ impl Splice {
         ops.iter().rev().enumerate().flat_map(successors).collect()
     }
 
-    fn has_symbols(&self, ops: &[OpId]) -> bool {
+    /// The names of the symbols among and in `ops`, unless one is whole or nested.
+    fn symbols(&self, ops: &[OpId]) -> Option<Vec<&Attr>> {
         let ir = &self.reading.ir;
-        ops.iter().flat_map(|&op| ir.nested_ops(op)).any(|op| ir.attrs(op).contains(ir::SYMBOL_NAME))
+        let all = ops.iter().flat_map(|&op| ir.nested_ops(op));
+        let named = all.filter_map(|op| Some((op, ir.attrs(op).get(ir::SYMBOL_NAME)?)));
+        named.map(|(op, name)| (ir.status(op) != OpStatus::Whole && ops.contains(&op)).then_some(name)).collect()
     }
 
     fn definers_of_operands(&self, ops: &[OpId], definers: &mut Vec<OpId>) {
@@ -346,7 +351,7 @@ impl Splice {
 
     fn erase(&mut self, op: OpId) {
         for inner in self.reading.ir.nested_ops(op) {
-            self.reading.source.ops[inner] = OpSource::default();
+            self.reading.source.ops.set(inner, OpSource::default());
         }
         self.reading.ir.erase_op(op);
     }

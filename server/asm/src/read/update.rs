@@ -75,9 +75,11 @@ impl Program {
         if let Some(item) = body.filter(|&item| self.body_holds(item, &damage)) {
             let span = self.region_span(self.module.item_root(item))?;
             let header = self.source(item).header.clone()?;
-            let is_plain = keeps_braces && header.closed && !header.ambiguous && !may_end_body(edit, &header);
+            let is_ambiguous = header.ambiguous || may_end_body(edit, &header);
+            let is_plain = keeps_braces && header.closed && (self.open_braces == 0 || !is_ambiguous);
             let span = span.start..span.end.checked_add_signed(damage.delta)?;
             let worth_splicing = is_plain && self.module.item(item).live_ops() >= MIN_OPS_TO_SPLICE;
+            self.sources.by_item[item.as_u32() as usize].header.iter_mut().for_each(|own| own.ambiguous = is_ambiguous);
             let spliced = worth_splicing.then(|| self.splice(item, text, span.clone(), &damage)).flatten();
             if let Some(change) = spliced.or_else(|| self.read_body_again(item, text, span, header)) {
                 self.shift_outline(&damage);
@@ -113,7 +115,7 @@ impl Program {
     fn body_holds(&self, item: ItemId, damage: &Damage) -> bool {
         let root = self.module.item_root(item);
         let Some((function, span)) = root.parent().zip(self.region_span(root)) else { return false };
-        let seen_before = self.source(ItemId::OUTLINE).ops[function.id()].seen_before as usize;
+        let seen_before = self.source(ItemId::OUTLINE).ops.get(function.id()).seen_before as usize;
         let in_guess = function.self_and_ancestors().any(|op| !op.is_whole());
         damage.old.end < span.end && function.is_whole() && (in_guess || seen_before <= span.start)
     }

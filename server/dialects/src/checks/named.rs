@@ -1,6 +1,6 @@
 //! For the dialects without views, whose rules mostly span families of ops: parts by their declared names.
 
-use ir::{Name, Parametric};
+use ir::Parametric;
 use ods::{Defined, EnumDef, Part, Spelling};
 
 use super::*;
@@ -61,7 +61,7 @@ impl Rules<'_> {
 }
 
 fn full_names(dialect: &str, names: &str) -> Vec<&'static str> {
-    names.split_whitespace().map(|name| Name::new(&format!("{dialect}.{name}")).as_str()).collect()
+    names.split_whitespace().map(|name| &*[dialect, ".", name].concat().leak()).collect()
 }
 
 impl<'a> Named<'a> for Op<'a> {

@@ -34,5 +34,5 @@ fn reads_back(unit: Unit<'_>, edits: &[TextEdit]) -> bool {
         return true;
     }
     let (analysis, text) = Analysis::after_edits(unit, edits);
-    analysis.view(0, &text).errors().len() <= unit.errors().len()
+    analysis.view(0, &*text).errors().len() <= unit.errors().len()
 }

@@ -71,7 +71,7 @@ impl Run {
 
     /// The function's text within the printed module, since only there its values get their names.
     fn printed_function(&self, unit: Unit<'_>, result: &Module, function: Op<'_>) -> Option<String> {
-        let text = asm::print_module(result, &self.options).ok()?;
+        let text = asm::print_module(result, &self.options).ok()?.to_string();
         let program = asm::Program::read(&text, unit.program.environment().without_aliases());
         let path = |op: Op<'_>| {
             op.self_and_ancestors().filter_map(|op| op.symbol_name().map(str::to_owned)).collect::<Vec<_>>()

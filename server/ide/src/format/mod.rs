@@ -1,6 +1,7 @@
 //! The formatter. It changes only the blank space within lines, so comments, names and line breaks stay.
 
 mod indent;
+mod piece;
 mod spacing;
 #[cfg(test)]
 mod tests;
@@ -8,32 +9,45 @@ mod tokens;
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use syntax::{Kind, Walk, code_children};
 use tree_sitter::Node;
 
-use self::{indent::Indenter, tokens::Token};
-use crate::TextEdit;
+use self::{indent::Indenter, piece::Piece, tokens::Token};
+use crate::{Document, TextEdit, Unit};
 
-/// The edits that format the lines of `text` that `range` touches. An op that does not parse is left as it is.
-pub fn format(text: &str, range: Range<usize>) -> Vec<TextEdit> {
-    let last = if range.end > range.start { range.end - 1 } else { range.end };
-    let lines = syntax::line_start(text, range.start)..syntax::line_end(text, last);
-    let mut edits = Vec::new();
-    for unit in syntax::units(text).into_iter().filter(|unit| unit.start <= lines.end && lines.start < unit.end) {
-        let mut unit_edits = UnitEdits { text: &text[unit.clone()], base: unit.start, edits: &mut edits };
-        unit_edits.format();
+/// A longer text is parsed in pieces, in parallel.
+const PIECE_BYTES: usize = 64 << 10;
+/// Each piece repeats the headers of the ops around it, so there must not be many.
+const MAX_PIECES: usize = 64;
+
+impl Document {
+    /// The edits that format the lines that `range` touches. An op that does not parse is left as it is.
+    pub fn format(&self, range: Range<usize>) -> Vec<TextEdit> {
+        let last = if range.end > range.start { range.end - 1 } else { range.end };
+        let text = self.text().slice(..);
+        let lines = asm::line_start(text, range.start)..asm::line_end(text, last);
+        let step = PIECE_BYTES.max(lines.len() / MAX_PIECES);
+        let in_unit = |unit| Piece::covering(unit, Unit::local(unit, lines.start)..Unit::local(unit, lines.end), step);
+        let pieces: Vec<_> = self.units_in(&lines).flat_map(in_unit).collect();
+        let mut edits: Vec<_> = pieces.into_par_iter().flat_map_iter(|piece| piece.edits(edits)).collect();
+        edits.retain(|edit| lines.start <= edit.range.start && edit.range.end <= lines.end);
+        edits
     }
-    edits.retain(|edit| lines.start <= edit.range.start && edit.range.end <= lines.end);
-    edits
 }
 
-struct UnitEdits<'a> {
+fn edits(text: &str) -> Vec<TextEdit> {
+    let mut formatter = Formatter { text, edits: Vec::new() };
+    formatter.format();
+    formatter.edits
+}
+
+struct Formatter<'a> {
     text: &'a str,
-    base: usize,
-    edits: &'a mut Vec<TextEdit>,
+    edits: Vec<TextEdit>,
 }
 
-impl UnitEdits<'_> {
+impl Formatter<'_> {
     fn format(&mut self) {
         let tree = syntax::parse(self.text);
         let root = tree.root_node();
@@ -78,7 +92,7 @@ impl UnitEdits<'_> {
         let old = &self.text[gap.clone()];
         let is_blank = old.bytes().all(|byte| matches!(byte, b' ' | b'\t'));
         if is_blank && (old.len() != count || old.contains('\t')) {
-            self.edits.push(TextEdit { range: self.base + gap.start..self.base + gap.end, text: " ".repeat(count) });
+            self.edits.push(TextEdit { range: gap, text: " ".repeat(count) });
         }
     }
 }

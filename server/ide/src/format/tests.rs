@@ -2,11 +2,10 @@
 
 use expect_test::{Expect, expect};
 
-use super::format;
-use crate::TextEdit;
+use crate::{TextEdit, fixture};
 
 fn formatted(text: &str) -> String {
-    TextEdit::apply_all(text, &format(text, 0..text.len()))
+    TextEdit::apply_all(text, &fixture::document(text).format(0..text.len()))
 }
 
 fn check(text: &str, expected: Expect) {
@@ -96,7 +95,10 @@ fn leaves_broken_text_alone() {
 #[test]
 fn formats_only_the_lines_of_a_range() {
     let text = "module {\nnpu.a\nnpu.b\nnpu.c\n}\n";
-    assert_eq!(TextEdit::apply_all(text, &format(text, 15..21)), "module {\nnpu.a\n  npu.b\nnpu.c\n}\n");
+    assert_eq!(
+        TextEdit::apply_all(text, &fixture::document(text).format(15..21)),
+        "module {\nnpu.a\n  npu.b\nnpu.c\n}\n"
+    );
 }
 
 #[test]
@@ -115,5 +117,20 @@ fn changes_only_blanks_in_any_text() {
 #[test]
 fn leaves_text_past_the_limit_on_nesting_alone() {
     let text = "module {\n".repeat(5000) + &"}\n".repeat(5000);
-    assert!(super::format(&text, 0..text.len()).is_empty());
+    let format = move || fixture::document(&text).format(0..text.len());
+    assert!(
+        std::thread::Builder::new().stack_size(crate::STACK_SIZE).spawn(format).unwrap().join().unwrap().is_empty()
+    );
+}
+
+#[test]
+fn a_long_text_is_formatted_in_pieces_like_a_short_one() {
+    let function = |index: usize| {
+        let body = "    scf.if %c {\n      npu.a %c, %c\n    } else {\n      npu.b {\n        npu.c\n      }\n    }\n";
+        format!("  func.func @f{index}(%c: i1) {{\n{}    return\n  }}\n", body.repeat(index * index))
+    };
+    let text = format!("#a = 1\nmodule {{\n{}}}\n#b = 2\n", (0..20).map(function).collect::<String>());
+    let stripped: String = text.lines().map(|line| format!("{} \n", line.trim_start())).collect();
+    assert!(stripped.len() > super::PIECE_BYTES);
+    assert!(formatted(&stripped) == text);
 }

@@ -6,7 +6,7 @@ mod tests;
 
 use std::ops::Range;
 
-use ir::{Attr, Op, Sign, Traits, Type, Value};
+use ir::{Attr, Op, Region, Sign, Traits, Type, Value};
 use rewrite::{Constants, Effort, Facts, IntRange, Precision};
 use rustc_hash::FxHashMap;
 
@@ -27,13 +27,15 @@ enum Knowledge {
 
 /// Evaluates on demand, and analyses a function only if a chain of folds does not answer.
 struct Evaluator<'a> {
-    unit: Unit<'a>,
     constants: Constants,
-    facts: FxHashMap<ir::ItemId, Facts>,
+    /// `None` for a function that is too large.
+    facts: FxHashMap<Region<'a>, Option<Facts>>,
 }
 
 /// An inlay hint is cut to this many characters.
 const MAX_HINT: usize = 32;
+/// Following the control flow of a larger function would take longer than a frame.
+const MAX_ANALYSED_OPS: usize = 20_000;
 
 /// Markdown for a value: its type, where it comes from, and what is known of it.
 pub fn value_hover(unit: Unit<'_>, value: Value<'_>) -> String {
@@ -42,12 +44,15 @@ pub fn value_hover(unit: Unit<'_>, value: Value<'_>) -> String {
     let signature =
         if value.ty().is_unknown() { name } else { format!("{name}: {}", display::cut(&value.ty().to_string())) };
     let mut sections = vec![markdown::fenced("mlir", &signature), origin(unit, value)];
-    let mut evaluator = Evaluator::new(unit, Effort::Asked);
+    let mut evaluator = Evaluator::new(Effort::Asked);
     match evaluator.knowledge(value) {
         Some(Knowledge::Constant(constant)) => sections.push(display::describe(&constant, unit.module())),
         Some(Knowledge::Range(range)) => sections.push(format!("Always in `{}`.", bounds(range, value.ty()))),
         Some(Knowledge::Type(ty)) => {
             sections.push(format!("The operands imply\n{}", markdown::fenced("mlir", &ty.to_string())))
+        }
+        None if evaluator.facts.values().any(Option::is_none) => {
+            sections.push(format!("Control flow is not followed in a function of over {MAX_ANALYSED_OPS} ops."))
         }
         None => {}
     }
@@ -59,7 +64,7 @@ pub fn value_hover(unit: Unit<'_>, value: Value<'_>) -> String {
 
 /// Hints for the results of the ops that start in a span of the unit. A constant op needs none.
 pub fn value_hints(unit: Unit<'_>, span: Range<usize>) -> Vec<ValueHint> {
-    let mut evaluator = Evaluator::new(unit, Effort::Bulk);
+    let mut evaluator = Evaluator::new(Effort::Bulk);
     let ops = unit.ops_starting_in(span).filter(|op| !op.has(Traits::CONSTANT_LIKE) && op.results().len() == 1);
     let hints = ops.map(|op| op.result(0)).filter_map(|value| {
         unit.check_cancelled();
@@ -74,18 +79,29 @@ pub fn value_hints(unit: Unit<'_>, span: Range<usize>) -> Vec<ValueHint> {
 }
 
 impl<'a> Evaluator<'a> {
-    fn new(unit: Unit<'a>, effort: Effort) -> Evaluator<'a> {
-        Evaluator { unit, constants: Constants::new(effort), facts: FxHashMap::default() }
+    fn new(effort: Effort) -> Evaluator<'a> {
+        Evaluator { constants: Constants::new(effort), facts: FxHashMap::default() }
+    }
+
+    /// The facts of the function around a value. The outermost op of unknown syntax may be a function.
+    fn facts(&mut self, value: Value<'a>) -> Option<&Facts> {
+        let own = value.region()?;
+        let is_code = |region: &Region<'_>| region.parent().is_some_and(|op| !op.has(Traits::SYMBOL_TABLE));
+        let around =
+            own.self_and_ancestors().take_while(|region| region.key().item == own.key().item && is_code(region));
+        let function = around.last().unwrap_or(own);
+        let analyse = || {
+            let is_small = function.walk().within_item().nth(MAX_ANALYSED_OPS).is_none();
+            is_small.then(|| Facts::of_region(function, Precision::Ranges))
+        };
+        self.facts.entry(function).or_insert_with(analyse).as_ref()
     }
 
     fn knowledge(&mut self, value: Value<'a>) -> Option<Knowledge> {
         if let Some(constant) = self.constants.value(value) {
             return Some(Knowledge::Constant(constant));
         }
-        let (unit, item) = (self.unit, value.key().item);
-        if depends_on_control_flow(value) {
-            let analyse = || Facts::of_region(unit.module().item_root(item), Precision::Ranges);
-            let facts = self.facts.entry(item).or_insert_with(analyse);
+        if let Some(facts) = depends_on_control_flow(value).then(|| self.facts(value)).flatten() {
             let range = || facts.range(value).filter(|range| !range.is_full()).map(Knowledge::Range);
             if let Some(known) = facts.constant(value).map(Knowledge::Constant).or_else(range) {
                 return Some(known);

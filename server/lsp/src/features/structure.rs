@@ -32,6 +32,5 @@ pub fn selection(file: &File, position: Position) -> SelectionRange {
 
 /// Formats the lines of `range`, or else all.
 pub fn format(file: &File, range: Option<Range>) -> Vec<TextEdit> {
-    let text = file.document.flat_text();
-    file.text_edits(ide::format(&text, range.map_or(0..text.len(), |range| file.span(range))))
+    file.text_edits(file.document.format(range.map_or(0..file.document.text().len_bytes(), |range| file.span(range))))
 }

@@ -5,12 +5,12 @@
 mod evaluate;
 mod functions;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use evaluate::Datum;
 pub(crate) use evaluate::Scope;
 pub(crate) use functions::FUNCTIONS;
-use ir::{Attr, Name, Op, Type};
+use ir::{Attr, AttrKind, Name, Op, Type};
 use serde::{Deserialize, Serialize};
 
 use crate::{Class, Constraint, Part, Signature, Types};
@@ -60,9 +60,9 @@ pub enum Comparison {
     Greater,
 }
 
-/// Some types that a constraint has accepted. Programs use few types many times, and types are never freed.
+/// Some of what a constraint has accepted. Programs use few types and attributes many times.
 #[derive(Debug, Default)]
-pub(crate) struct Memo([AtomicUsize; 16]);
+pub(crate) struct Memo([AtomicU64; 16]);
 
 impl Term {
     /// The type or types that a type relation derives from `ty`; `None` if it cannot tell.
@@ -83,21 +83,19 @@ impl Constraint {
     /// Whether a type satisfies this constraint, or may.
     #[inline]
     pub fn accepts_type(&self, ty: Type) -> bool {
+        // Types are never freed, so an address stands for one.
         let address = std::ptr::from_ref(ty.kind()).addr();
-        let entry = &self.accepted.0[(address.wrapping_mul(0x9e37_79b9) >> 16) % self.accepted.0.len()];
-        if entry.load(Ordering::Relaxed) == address {
-            return true;
-        }
-        let accepted = self.accepts(&Scope::of(Datum::from(ty)));
-        if accepted {
-            entry.store(address, Ordering::Relaxed);
-        }
-        accepted
+        self.accepted.holds(address as u64, || self.accepts(&Scope::of(Datum::from(ty))))
     }
 
     /// Whether an attribute satisfies this constraint, or may.
     pub fn accepts_attr(&self, attr: &Attr) -> bool {
-        self.accepts(&Scope::of(Datum::Attr(attr)))
+        let test = || self.accepts(&Scope::of(Datum::Attr(attr)));
+        match attr.kind() {
+            // The fingerprint covers only the start of their elements.
+            AttrKind::Dense(..) | AttrKind::DenseArray(..) => test(),
+            _ => self.accepted.holds(attr.fingerprint(), test),
+        }
     }
 
     /// Whether a region of this many blocks satisfies this constraint, or may.
@@ -112,6 +110,23 @@ impl Constraint {
 
     fn accepts<'a>(&'a self, scope: &Scope<'a>) -> bool {
         scope.evaluate(&self.predicate).truth() != Some(false)
+    }
+}
+
+impl Memo {
+    /// Calls `test` unless it has passed for `key` lately.
+    #[inline]
+    fn holds(&self, key: u64, test: impl FnOnce() -> bool) -> bool {
+        let entry = &self.0[(key.wrapping_mul(0x9e37_79b9) >> 16) as usize % self.0.len()];
+        // An entry that was never set is zero.
+        if key != 0 && entry.load(Ordering::Relaxed) == key {
+            return true;
+        }
+        let passed = test();
+        if passed {
+            entry.store(key, Ordering::Relaxed);
+        }
+        passed
     }
 }
 

@@ -53,9 +53,11 @@ enum Fact {
 }
 
 impl Facts {
-    /// Analyses a region whose arguments may be anything. The results of invalid ops may be anything too.
+    /// Analyses a region whose arguments and outer values may be anything. The results of invalid ops may be anything too.
     pub fn of_region(region: Region<'_>, precision: Precision) -> Facts {
-        Solver::new(precision, None).solve([region])
+        let mut solver = Solver::new(precision, None);
+        solver.within = Some(region);
+        solver.solve([region])
     }
 
     /// Analyses all inside an op, and follows the calls to the functions in it.

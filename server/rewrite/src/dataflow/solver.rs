@@ -22,6 +22,8 @@ pub(super) struct Solver<'a> {
     program: Option<Op<'a>>,
     /// The functions that only run when one of the program's calls does.
     closed: FxHashSet<Op<'a>>,
+    /// The only region that is analysed, if calls are not followed.
+    pub within: Option<Region<'a>>,
     callers: FxHashMap<Op<'a>, FxHashSet<Op<'a>>>,
 }
 
@@ -29,7 +31,7 @@ impl<'a> Solver<'a> {
     pub fn new(precision: Precision, program: Option<Op<'a>>) -> Solver<'a> {
         let closed = program.map(symbols::only_called).unwrap_or_default();
         let (facts, live, pending, queued, callers) = Default::default();
-        Solver { facts, precision, live, pending, queued, program, closed, callers }
+        Solver { facts, precision, live, pending, queued, program, closed, within: None, callers }
     }
 
     pub fn solve(mut self, regions: impl IntoIterator<Item = Region<'a>>) -> Facts {
@@ -200,7 +202,9 @@ impl<'a> Solver<'a> {
 
     /// `None` while control has not reached the definition. Waiting would never end in a cycle of a graph region.
     fn fact(&self, value: Value<'a>) -> Option<Fact> {
-        let never_comes = || value.is_placeholder() || value.region().is_none_or(Region::is_graph);
+        let is_outside = |region| self.within.is_some_and(|within| !within.contains(region));
+        let never_comes =
+            || value.is_placeholder() || value.region().is_none_or(|region| region.is_graph() || is_outside(region));
         self.facts.values.get(&value.key()).cloned().or_else(|| never_comes().then_some(Fact::Unknown))
     }
 

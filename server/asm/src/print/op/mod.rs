@@ -4,7 +4,10 @@ mod numbering;
 mod opaque;
 mod region;
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    fmt,
+    ops::{Deref, DerefMut},
+};
 
 use ir::{Attr, Attrs, Block, Code, Failure, Key, Location, Module, Name, Op, Value, ValueId};
 use numbering::Numbering;
@@ -43,8 +46,15 @@ pub struct OpPrinter<'p> {
     scratch: String,
 }
 
+/// A program's text, which `Display` writes.
+pub struct ModuleText {
+    printer: Printer,
+    /// Where the file's metadata starts.
+    end: usize,
+}
+
 /// The whole text of a program.
-pub fn print_module(module: &Module, options: &PrintOptions) -> Result<String, Failure> {
+pub fn print_module(module: &Module, options: &PrintOptions) -> Result<ModuleText, Failure> {
     if let Some(op) = module.top().walk().find(|&op| is_too_large(op)) {
         return Err(op.error(format_args!("has a type or attribute of more than {MAX_NODES} parts")).code(Code::Limit));
     }
@@ -57,10 +67,14 @@ pub fn print_module(module: &Module, options: &PrintOptions) -> Result<String, F
     if !options.local_scope {
         printer.file_metadata(&module.resources);
     }
-    let metadata = printer.take_from(end);
-    let mut printed = printer.into_printer().finish();
-    printed.body.insert_str(0, &printed.header);
-    Ok(printed.body + &printed.footer + &metadata)
+    Ok(ModuleText { printer: printer.into_printer(), end })
+}
+
+impl fmt::Display for ModuleText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (body, metadata) = self.printer.out.split_at(self.end);
+        self.printer.aliases.write(body, metadata, f)
+    }
 }
 
 /// One op in generic form, with the values numbered as in `scope`.
