@@ -177,7 +177,8 @@ impl Section<'_> {
             // Freeing a huge module takes long, and the process is about to end.
             std::mem::forget(module);
         }
-        Ok(Some(printed))
+        // As with mlir-opt, a blank line follows.
+        Ok(Some(printed + "\n"))
     }
 }
 

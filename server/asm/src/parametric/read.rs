@@ -1,6 +1,6 @@
 //! Reads parameters by a compiled format.
 
-use ir::{Attr, Attrs, Remedy};
+use ir::{Attr, Attrs};
 use ods::ParametricDef;
 
 use super::format::{Custom, Piece};
@@ -82,9 +82,9 @@ impl Reader<'_, '_> {
         self.parser.expect("=")?;
         let unseen = || fields.iter().enumerate().filter(|(position, _)| !seen[*position]);
         let Some((position, field)) = unseen().find(|(_, (parameter, _))| parameter.def.name == name) else {
-            let names = unseen().map(|(_, (parameter, _))| parameter.def.name.to_string()).collect();
+            let names = unseen().map(|(_, (parameter, _))| parameter.def.name.as_str());
             let failure = self.parser.error(span, format_args!("duplicate or unknown struct parameter name: {name}"));
-            return Err(failure.remedy(Remedy::OneOf(names)));
+            return Err(failure.one_of(names));
         };
         seen[position] = true;
         match field {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ir::{Attr, AttrKind, Code, Failure, Remedy, Type, TypeKind};
+use ir::{Attr, AttrKind, Code, Failure, Type, TypeKind};
 use ods::ParametricDef;
 
 use super::{Parse, Parser};
@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
                 (Some(mnemonic), Sort::Type) => parametric::unknown_type_message(name, mnemonic),
                 (Some(mnemonic), Sort::Attr) => format!("unknown attribute `{mnemonic}` in dialect `{name}`"),
             };
-            return Err(self.error_from(start, message).remedy(Remedy::OneOf(known)));
+            return Err(self.error_from(start, message).one_of(known));
         };
         parametric::parse(self, sort, def, start, ty)
     }

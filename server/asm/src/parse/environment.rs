@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use ir::{Attr, Cancellation, Code, Failure, Remedy};
+use ir::{Attr, Cancellation, Code, Failure};
 use ods::Registry;
 use rustc_hash::FxHashMap;
 
@@ -101,7 +101,7 @@ impl Parser<'_> {
             known.sort();
             Failure::syntax(span, format_args!("undefined symbol alias id '{}'", &name[1..]))
                 .code(Code::UndefinedAlias)
-                .remedy(Remedy::OneOf(known))
+                .one_of(known)
         })
     }
 }

@@ -4,7 +4,8 @@ use crate::checks::{atomics, named::*, *};
 
 const COMPUTE: &str = "acc.parallel acc.kernels acc.serial acc.loop";
 const DATA_OPS: &str = "acc.attach acc.copyin acc.copyout acc.create acc.delete acc.detach acc.deviceptr acc.getdeviceptr acc.nocreate acc.present";
-const DECLARED_DATA_OPS: &str = "acc.copyin acc.copyout acc.create acc.deviceptr acc.getdeviceptr acc.present acc.declare_device_resident acc.declare_link";
+const DECLARED_DATA_OPS: &str = "acc.copyin acc.copyout acc.create acc.deviceptr acc.getdeviceptr acc.present \
+                                 acc.declare_device_resident acc.declare_link";
 
 pub(crate) fn register(hooks: &mut Hooks) {
     let rules = &mut Rules(hooks, "acc");
@@ -40,7 +41,13 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.require_plain("enter_data exit_data wait", "wait_devnum cannot appear without waitOperands", |op| {
         op.one("waitDevnum").is_none() || op.one("waitOperands").is_some()
     });
-    rules.ops("parallel kernels", gang_counts);
+    rules.ops("parallel kernels", |op| {
+        let are_few = op.numbers("numGangsSegments").iter().all(|&count| count <= 3);
+        ensure!(are_few, op, "num_gangs expects a maximum of 3 values per segment");
+        segments(op, "numGangs", "num_gangs")
+    });
+    rules.ops("kernels parallel serial update", |op| segments(op, "waitOperands", "wait"));
+    rules.ops("loop", |op| segments(op, "gangOperands", "gang").and_then(|()| segments(op, "tileOperands", "tile")));
     rules.ops("data kernels parallel serial update", |op| {
         ensure!(
             are_apart(op, "asyncOnly", "asyncOperandsDeviceType"),
@@ -124,11 +131,17 @@ fn modifiers(op: Op<'_>, allowed: &str) -> Checked {
     Ok(())
 }
 
-fn gang_counts(op: Op<'_>) -> Checked {
-    let segments = op.numbers("numGangsSegments");
-    ensure!(segments.iter().all(|&count| count <= 3), op, "num_gangs expects a maximum of 3 values per segment");
-    let is_matched = segments.iter().sum::<i64>() == op.group("numGangs").len() as i64;
-    ensure!(is_matched, op, "num_gangs operand count does not match count in segments");
+/// The operands of a clause are in segments, one for each of its device types.
+fn segments(op: Op<'_>, group: &str, clause: &str) -> Checked {
+    let (sizes, devices) = (op.numbers(&format!("{group}Segments")), op.items(&format!("{group}DeviceType")));
+    let count = op.group(group).len();
+    let is_matched = sizes.iter().sum::<i64>() == count as i64 && (count == 0 || !devices.is_empty());
+    ensure!(is_matched, op, "{clause} operand count does not match count in segments");
+    ensure!(
+        devices.is_empty() || devices.len() == sizes.len(),
+        op,
+        "{clause} segment count does not match device_type count"
+    );
     Ok(())
 }
 

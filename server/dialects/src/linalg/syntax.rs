@@ -1,7 +1,7 @@
 //! The syntax of structured ops. A named op's region is implied, and built as the op is read.
 
 use asm::NameHints;
-use ir::{AffineMap, Name, Remedy};
+use ir::{AffineMap, Name};
 
 use super::body::{Body, ElementwiseFn};
 use super::structured::{self, MEMOIZED_MAPS};
@@ -11,6 +11,7 @@ use crate::views::linalg::*;
 const MAPS: &str = "indexing_maps";
 /// The attributes in the leading dictionary of `linalg.generic`.
 const TRAIT_ATTRS: [&str; 4] = ["doc", MAPS, "iterator_types", "library_call"];
+const ITERATOR_TYPES: [&str; 2] = ["parallel", "reduction"];
 
 pub(crate) fn register(hooks: &mut Hooks) {
     let reductions = structured::named_reductions().collect_vec();
@@ -189,7 +190,7 @@ pub(crate) fn parse_trait_dictionary(parser: &mut OpParser<'_>, state: &mut OpSt
     state.attrs.extend(dictionary.as_dictionary().into_iter().flatten().cloned());
     let written = state.attrs.get("iterator_types").and_then(Attr::as_array);
     let written = written.ok_or_else(|| parser.error_from(start, "expected \"iterator_types\" array attribute"))?;
-    let [parallel, reduction] = ["parallel", "reduction"].map(|keyword| enum_attr(parser, class, keyword));
+    let [parallel, reduction] = ITERATOR_TYPES.map(|keyword| enum_attr(parser, class, keyword));
     let kind = |written: &Attr| {
         let kind = match written.as_str() {
             Some("parallel") => parallel.clone(),
@@ -202,14 +203,11 @@ pub(crate) fn parse_trait_dictionary(parser: &mut OpParser<'_>, state: &mut OpSt
             let span = quoted.map_or(parser.span_from(start), |at| at..at + name.len());
             // MLIR reports this after the dictionary, so only a token on that line is underlined.
             let is_in_line = !parser.text()[span.start..parser.offset()].contains('\n');
-            let failure = parser.error(
-                if is_in_line { span } else { parser.token_span() },
-                format_args!("unexpected iterator_type ({name})"),
-            );
+            let message = format_args!("unexpected iterator_type ({name})");
             if is_in_line {
-                failure.remedy(Remedy::OneOf(vec!["parallel".into(), "reduction".into()]))
+                parser.error(span, message).one_of(ITERATOR_TYPES)
             } else {
-                failure
+                parser.error(parser.token_span(), message)
             }
         })
     };

@@ -88,7 +88,8 @@ fn sub_channel(op: Op<'_>, ty: &Parametric, container: Type) -> Checked {
             compatible_dims(found, wanted),
             site(),
             // MLIR gives the wanted size twice.
-            "dimension size {wanted} of scales tensor at axis {axis} should match (tensor dimension at axis / block sizes at axis) = {wanted}, but is {found}"
+            "dimension size {wanted} of scales tensor at axis {axis} should match \
+             (tensor dimension at axis / block sizes at axis) = {wanted}, but is {found}"
         );
     }
     Ok(())

@@ -22,6 +22,17 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.ops("load_nd store_nd", block_access);
     rules.ops("load store", scattered_access);
     rules.ops("dpas", dpas);
+    rules.ops("create_nd_tdesc create_tdesc", |op| {
+        let source = Some(op.operand(0).ty()).filter(|ty| ty.is_memref()).known()?;
+        let (own, wanted) =
+            (source.memory_space().map_or(Some(0), Attr::as_i64).known()?, memory_space(descriptor(op)?)?);
+        ensure!(own == wanted, op.on_operand(0), "Memory space mismatch. Source: {own}, TensorDesc: {wanted}");
+        Ok(())
+    });
+    rules.require("load_nd prefetch_nd store_nd", "Mismatched ranks between offsets and tensor descriptor", |op| {
+        let count = op.numbers("const_offsets").len();
+        count == 0 || descriptor(op).ok().is_none_or(|descriptor| list(descriptor, "shape").len() == count)
+    });
     rules.require("update_nd_offset", "Invalid number of offsets.", |op| {
         descriptor(op)
             .ok()
@@ -52,6 +63,11 @@ fn is_scattered(descriptor: &Parametric) -> bool {
 /// A number in the encoding of a descriptor, which is 1 by default.
 fn setting(descriptor: &Parametric, name: &str) -> i64 {
     descriptor.param("encoding").and_then(|encoding| encoding.as_dialect()?.int_param(name)).unwrap_or(1)
+}
+
+fn memory_space(descriptor: &Parametric) -> Checked<i64> {
+    let space = descriptor.param("encoding").and_then(|encoding| encoding.as_dialect()?.param("memory_space"));
+    space.map_or(Some(0), Attr::as_enum).known()
 }
 
 fn layout(layout: &Parametric) -> Checked {

@@ -101,7 +101,11 @@ fn parse_bound(parser: &mut OpParser<'_>, state: &mut OpState, side: Side) -> Pa
 }
 
 fn print_for(printer: &mut OpPrinter<'_>, op: AffineFor<'_>) {
-    printer.values_in(" ", entry_arguments(op.region()).take(1), " = ");
+    if let Some(induction) = entry_arguments(op.region()).next() {
+        printer.value_after(" ", induction);
+        printer.location_of_argument(induction);
+        printer.text(" = ");
+    }
     print_bound(printer, op.lower_bound_map(), op.lower_bound_operands(), LOWER);
     printer.text(" to ");
     print_bound(printer, op.upper_bound_map(), op.upper_bound_operands(), UPPER);

@@ -46,6 +46,9 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.ops("foreach", for_each);
     rules.ops("named_sequence", named_sequence);
     rules.symbols("include", include);
+    rules.require("foreach_match", "expected the same number of matchers and actions", |op| {
+        op.items("matchers").len() == op.items("actions").len()
+    });
     rules.symbols("foreach_match", for_each_match);
     rules.symbols("collect_matching", collect_matching);
     rules.require("apply_patterns", "expected children ops to implement PatternDescriptorOpInterface", |op| {

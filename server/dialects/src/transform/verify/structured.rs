@@ -169,6 +169,12 @@ fn pad(op: Op<'_>) -> Checked {
         op,
         "expects padding_dimensions to contain positive integers, found {dims:?}"
     );
+    let copies = "bufferization.materialize_in_destination linalg.copy none";
+    ensure!(
+        op.text("copy_back_op").is_none_or(|name| is_among(name, copies)),
+        op.on_attr("copy_back_op"),
+        "invalid copy_back_op"
+    );
     match op.items("transpose_paddings").iter().filter_map(Attr::to_i64s).find(|order| !is_permutation(order)) {
         Some(order) => fail!(op, "expects transpose_paddings to be a permutation, found {order:?}"),
         None => Ok(()),

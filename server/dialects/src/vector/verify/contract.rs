@@ -27,9 +27,9 @@ fn contraction(op: Contraction<'_>) -> Checked {
         op,
         "only supports signless integer types"
     );
-    let maps: Vec<&AffineMap> = op.indexing_maps().iter().map(Attr::as_affine_map).collect::<Option<_>>().known()?;
     let (loops, site) = (op.iterator_types().len(), || op.on_attr("indexing_maps"));
-    ensure!(maps.len() == 3, site(), "expected an indexing map for each vector operand");
+    ensure!(op.indexing_maps().len() == 3, site(), "expected an indexing map for each vector operand");
+    let maps: Vec<&AffineMap> = op.indexing_maps().iter().map(Attr::as_affine_map).collect::<Option<_>>().known()?;
     for (index, (map, ty)) in maps.iter().zip([lhs, rhs, acc]).enumerate() {
         let rank = dims(ty).len();
         ensure!(map.num_symbols() == 0, site(), "expected indexing map {index} to have no symbols");
