@@ -13,3 +13,11 @@ func.func @f(%t: tensor<2x3xi8>) {
   %0 = shape.shape_of %t : tensor<2x3xi8> -> tensor<4xindex>
   return
 }
+
+// -----
+
+// This is valid.
+func.func @f(%s: !shape.shape) {
+  %0 = shape.to_extent_tensor %s : !shape.shape -> tensor<*xindex>
+  return
+}

@@ -28,7 +28,7 @@ fn extras(op: &str) -> Vec<(&'static str, &'static [u32])> {
 /// The PTX type that a multiplicand's registers imply. Integer registers may hold several.
 fn implied_ptx_type(register: Type) -> Option<&'static str> {
     match register.element_or_self().float_kind()? {
-        FloatKind::F16 => Some("f16"),
+        FloatKind::F16 if register.shape().is_none_or(|shape| shape == [2]) => Some("f16"),
         FloatKind::F32 => Some("tf32"),
         FloatKind::F64 => Some("f64"),
         _ => None,

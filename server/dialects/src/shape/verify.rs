@@ -33,9 +33,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         );
         Ok(())
     });
-    casts(hooks, &[ToExtentTensor::NAME], |from, to| {
-        (is(from, "shape") || from.rank() == Some(1)) && to.is_ranked_tensor()
-    });
+    casts(hooks, &[ToExtentTensor::NAME], |from, to| (is(from, "shape") || from.rank() == Some(1)) && to.is_tensor());
     hooks.attributes("shape", |op, name, value| if name == "shape.lib" { libraries(op, value) } else { Ok(()) });
 }
 

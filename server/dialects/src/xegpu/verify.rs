@@ -29,10 +29,6 @@ pub(crate) fn register(hooks: &mut Hooks) {
         ensure!(own == wanted, op.on_operand(0), "Memory space mismatch. Source: {own}, TensorDesc: {wanted}");
         Ok(())
     });
-    rules.require("load_nd prefetch_nd store_nd", "Mismatched ranks between offsets and tensor descriptor", |op| {
-        let count = op.numbers("const_offsets").len();
-        count == 0 || descriptor(op).ok().is_none_or(|descriptor| list(descriptor, "shape").len() == count)
-    });
     rules.require("update_nd_offset", "Invalid number of offsets.", |op| {
         descriptor(op)
             .ok()

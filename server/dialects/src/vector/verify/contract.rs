@@ -67,8 +67,7 @@ fn contraction(op: Contraction<'_>) -> Checked {
             "invalid accumulator/result vector shape, expected: '{wanted}'"
         );
     }
-    let has_kind = op.attrs().contains("kind");
-    ensure!(has_kind, op, "expected 'kind' attribute of type CombiningKind (e.g. 'vector.kind<add>')");
+    has_kind(*op)?;
     let combined = if result.is_vector() { result.element_or_self() } else { result };
     ensure!(can_combine(op.kind(), combined), op, "unsupported contraction type");
     Ok(())
@@ -92,6 +91,17 @@ fn outer_product(op: OuterProduct<'_>) -> Checked {
         op.on_operand(2),
         "expected operand #3 of same type as result type"
     );
+    has_kind(*op)?;
     ensure!(can_combine(op.kind(), result.element_or_self()), op, "unsupported outerproduct type");
+    Ok(())
+}
+
+/// The custom syntax drops a kind of the wrong class, and its default too.
+fn has_kind(op: Op<'_>) -> Checked {
+    ensure!(
+        op.attrs().contains("kind"),
+        op,
+        "expected 'kind' attribute of type CombiningKind (e.g. 'vector.kind<add>')"
+    );
     Ok(())
 }
