@@ -101,7 +101,8 @@ pub fn run(arguments: &Arguments, passes: &[String]) -> Result<u8> {
         let mut out = std::io::BufWriter::with_capacity(1 << 16, out);
         for (index, output) in outputs.iter().enumerate() {
             out.write_all(if index > 0 { b"// -----\n" } else { b"" })?;
-            output.iter().try_for_each(|text| write!(out, "{text}"))?;
+            // As with mlir-opt, a blank line follows.
+            output.iter().try_for_each(|text| writeln!(out, "{text}"))?;
         }
         out.flush()
     };
@@ -177,8 +178,7 @@ impl Section<'_> {
             // Freeing a huge module takes long, and the process is about to end.
             std::mem::forget(module);
         }
-        // As with mlir-opt, a blank line follows.
-        Ok(Some(printed + "\n"))
+        Ok(Some(printed))
     }
 }
 
