@@ -96,7 +96,18 @@ fn assert_reads_back(document: &Document, at: usize, action: ide::Action<'_>, wa
     let comments = |text: &str| syntax::comments(text).map(|span| text[span].to_owned()).sorted().collect_vec();
     assert!(comments(&before) == comments(&after), "{what} changes the comments:\n{}", diff(&before, &after));
     let [wanted, found] = [wanted, read.unit_at(0).module()].map(|module| print(&without_defaults(module)));
-    assert!(wanted == found, "{what}:\n{}\nreads as something else:\n{}", diff(&before, &after), diff(&wanted, &found));
+    assert!(
+        wanted == found || settled(&wanted) == settled(&found),
+        "{what}:\n{}\nreads as something else:\n{}",
+        diff(&before, &after),
+        diff(&wanted, &found)
+    );
+}
+
+/// Reading an affine map simplifies it a little, as in MLIR, so even generic text may need some rounds to stay the same.
+fn settled(generic: &str) -> String {
+    let again = print(&without_defaults(Document::new(generic, ide::Registry::builtin()).unit_at(0).module()));
+    if again == generic { again } else { settled(&again) }
 }
 
 /// Custom syntax does not tell an attribute that has its default value from one that is absent.

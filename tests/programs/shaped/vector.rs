@@ -41,7 +41,8 @@ impl Generator {
                 let new = self.reshaped(shape).0;
                 self.define(&format!("vector.shape_cast {name} : {ty} to RESULT"), &new);
             }
-            6 => {
+            // MLIR 22 miscompiles a slice that partly overlaps the later of two insertions.
+            6 if self.program.body.matches("insert_strided_slice").count() < 2 => {
                 let attributes = format!("{{offsets = {offsets:?}, sizes = {sizes:?}, strides = {ones:?}}}");
                 self.define(&format!("vector.extract_strided_slice {name} {attributes} : {ty} to RESULT"), &sizes);
             }
