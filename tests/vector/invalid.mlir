@@ -85,3 +85,11 @@ func.func @f(%a: vector<4xi8>, %b: vector<[8]xi8>) {
   %0 = vector.scalable.insert %a, %b[3] : vector<4xi8> into vector<[8]xi8>
   return
 }
+
+// -----
+
+func.func @f(%t: tensor<f32>, %pad: f32) {
+  // expected-error @+1 {{expected a custom permutation_map when rank(source) != rank(destination)}}
+  %0 = vector.transfer_read %t[], %pad : tensor<f32>, vector<1xf32>
+  return
+}

@@ -22,6 +22,25 @@ types of all its ops are verified from its definitions. The table counts what ha
 |---|--:|--:|--:|--:|--:|--:|
 ";
 
+const AGREEMENT: &str = "\
+## Agreement with mlir-opt
+
+`cargo xtask conform DIR` compares our verdict on each text in a folder with that of `mlir-opt-22`. With `--mutate` it
+compares on small changes to the valid texts. On 20,000 mutants of LLVM 21's tests of the common dialects, 19,982 verdicts
+agree (99.91%): `cargo xtask conform DIR --mutate --count 20000 --seed 916374201`, against `mlir-opt` 22.1.8.
+
+These differences are known:
+
+| Text | `mlir-opt` | Here |
+|---|---|---|
+| An unknown op where a trait is needed, such as around `affine.load` or `spirv.Return` | Takes it to have no traits | Accepted, since it may have them |
+| A custom op that `transform`, `amdgpu` or `nvgpu` does not define | An error | Accepted where unknown dialects are, since other projects add ops to these |
+| `gpu.launch` with other than three block or thread names | Reads it unchecked | An error |
+| A rule that spans the bodies of functions or the definitions of aliases: the tag of `llvm.blockaddress`, one `distinct` id with two values | An error | Accepted |
+| An attribute in `{…}` that fails its constraint | An error at the dictionary, starting `custom op` | The verifier's error, on the op's line |
+
+";
+
 const PATH: &str = "docs/dialects.md";
 
 pub fn write() -> Result<()> {
@@ -32,7 +51,7 @@ fn page() -> String {
     dialects::install();
     let rows: String = Registry::builtin().dialects().map(row).collect();
     let gaps: String = Registry::builtin().dialects().filter_map(gaps).collect();
-    format!("{INTRODUCTION}{rows}\n## Ops whose own rules are not checked\n\n{gaps}")
+    format!("{INTRODUCTION}{rows}\n{AGREEMENT}## Ops whose own rules are not checked\n\n{gaps}")
 }
 
 fn row(dialect: &'static DialectDef) -> String {

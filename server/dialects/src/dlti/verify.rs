@@ -79,7 +79,7 @@ fn type_entry(op: Op<'_>, ty: Type, value: &Attr) -> Checked {
     let site = || op.plain().on_attr(LAYOUT);
     let numbers = value.as_dense().and_then(|_| value.to_i64s());
     let are_i64 = value.ty().and_then(Type::element).is_some_and(|element| element.is_int(64));
-    let is_ordered = |alignments: &[i64]| alignments.len() < 2 || alignments[0] <= alignments[1];
+    let is_ordered = |alignments: &[i64]| alignments.len() < 2 || alignments[0] as u64 <= alignments[1] as u64;
     let entry = format_args!("data layout entry #dlti.dl_entry<{ty}, {value}>");
     if ty.is_index() {
         ensure!(value.as_int().is_some(), site(), "expected integer attribute in the data layout entry for 'index'");

@@ -130,6 +130,7 @@ fn parse_transfer_end(
             written.as_affine_map().cloned().ok_or_else(|| fail("expected 'permutation_map' to be an affine map"))?
         }
         None => default_permutation(shaped, vector)
+            .filter(|map| map.num_dims() >= map.num_results())
             .ok_or_else(|| fail("expected a custom permutation_map when rank(source) != rank(destination)"))?,
     };
     if !state.attrs.contains("in_bounds") {
