@@ -65,6 +65,10 @@ impl Document {
         (0..self.units.len()).map(|index| self.unit(index))
     }
 
+    pub(crate) fn units_with_errors(&self) -> impl Iterator<Item = Unit<'_>> {
+        (0..self.units.len()).filter(|&index| self.units[index].1.has_errors()).map(|index| self.unit(index))
+    }
+
     /// The unit that holds `offset`.
     pub fn unit_at(&self, offset: usize) -> Unit<'_> {
         self.unit(self.unit_index(offset))

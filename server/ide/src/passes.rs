@@ -21,7 +21,7 @@ const OTHER_FLAGS: [&str; 7] =
 impl Document {
     /// The pipelines of the `RUN` lines, and then each pass.
     pub fn pipelines(&self) -> Vec<PipelineChoice> {
-        let commands = Script::read(&self.flat_text()).commands;
+        let commands = if self.is_lit_test() { Script::read(&self.flat_text()).commands } else { Vec::new() };
         let tested = commands.iter().map(|command| pass_flags(command)).filter(|flags| !flags.is_empty()).unique();
         let tested = tested.map(|pipeline| PipelineChoice { pipeline, description: "from a RUN line".to_owned() });
         let passes = Pass::all().iter().sorted_by_key(|pass| pass.name);

@@ -45,12 +45,12 @@ impl Document {
     pub fn tokens(&self, range: Range<usize>) -> Vec<Token> {
         let mut tokens = Vec::new();
         for unit in self.units_in(&range) {
-            let lines = unit.line_span(unit.local(range.start)).start..unit.line_span(unit.local(range.end)).end;
+            let lines = whole_lines(unit, unit.local(range.start)..unit.local(range.end));
             let values = value_tokens(unit, lines.clone());
             let mut start = lines.start;
             while start < lines.end {
                 unit.check_cancelled();
-                let end = unit.line_span((start + WINDOW).min(lines.end)).end;
+                let end = unit.line_span((start + WINDOW).min(lines.end)).end.min(lines.end);
                 let text = unit.slice(start..end.min(start + 2 * WINDOW));
                 tokens.extend(window_tokens(&text).into_iter().map(|token| {
                     let (class, is_definition) =
@@ -66,6 +66,14 @@ impl Document {
         }
         tokens
     }
+}
+
+/// The lines that `span` touches. Of a very long one, only the part from the op at the span's start to its end.
+fn whole_lines(unit: Unit<'_>, span: Range<usize>) -> Range<usize> {
+    let (start, end) = (unit.line_span(span.start).start, unit.line_span(span.end).end);
+    let op_start = || unit.program.op_span(unit.program.op_before(span.start)?).map(|op| op.start.max(start));
+    let start = (span.start - start > WINDOW).then(op_start).flatten().unwrap_or(start);
+    start..if end - span.end > WINDOW { span.end } else { end }
 }
 
 /// The class of each value's name by its offset, and whether it is the definition.

@@ -47,7 +47,7 @@ impl Analysis {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.verdicts.failures().next().is_some() || !self.program.problems().is_empty()
+        self.crash.is_some() || self.verdicts.failures().next().is_some() || !self.program.problems().is_empty()
     }
 
     pub fn into_program(self) -> Program {
@@ -114,6 +114,25 @@ impl<'a> Unit<'a> {
         asm::line_start(self.text, offset)..asm::line_end(self.text, offset)
     }
 
+    /// The start of the line, if only blanks stand on it before `offset`.
+    pub(crate) fn line_led_by(self, offset: usize) -> Option<usize> {
+        let start = offset - self.text.bytes_at(offset).reversed().take_while(is_blank).count();
+        (start == 0 || self.text.byte(start - 1) == b'\n').then_some(start)
+    }
+
+    /// Where the blanks at `offset` end.
+    pub(crate) fn after_blanks(self, offset: usize) -> usize {
+        offset + self.text.bytes_at(offset).take_while(is_blank).count()
+    }
+
+    /// The rest of the line from `offset` on, if it holds nothing but blanks and a comment.
+    pub(crate) fn line_trailer(self, offset: usize) -> Option<Cow<'a, str>> {
+        let next = self.after_blanks(offset);
+        let next = self.slice(next..next + 2);
+        let has_no_code = next.is_empty() || next == "//" || next.starts_with(['\r', '\n']);
+        has_no_code.then(|| self.slice(offset..self.line_span(offset).end))
+    }
+
     /// An op's name as written, with its quotes in generic form.
     pub fn op_name_span(self, op: Op<'_>) -> Option<Range<usize>> {
         let start = self.program.op_name_start(op)?;
@@ -149,6 +168,10 @@ impl<'a> Unit<'a> {
     pub fn check_cancelled(self) {
         self.module().cancellation.check();
     }
+}
+
+fn is_blank(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
 }
 
 /// Whether `c` may continue a bare identifier.

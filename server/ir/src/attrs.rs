@@ -54,7 +54,8 @@ impl Attrs {
 
     fn position(&self, name: &str) -> Option<usize> {
         if self.0.len() <= SHORT {
-            self.0.iter().position(|(own, _)| *own == name)
+            // A name from a definition is the interned text itself.
+            self.0.iter().position(|(own, _)| std::ptr::eq(own.as_str(), name) || *own == name)
         } else {
             self.0.binary_search_by_key(&name, |(own, _)| own.as_str()).ok()
         }

@@ -115,8 +115,9 @@ impl Dense {
 
     /// The signed values of the scalars stored, cut to 64 bits.
     pub fn i64s(&self) -> impl ExactSizeIterator<Item = i64> + DoubleEndedIterator + Clone + '_ {
-        self.bytes.chunks_exact(Dense::scalar_size(self.width)).map(|bytes| {
-            Int::from_le_bytes(self.width.min(64), &bytes[..bytes.len().min(8)]).to_i64().unwrap_or_default()
+        self.bytes.chunks_exact(Dense::scalar_size(self.width)).map(|bytes| match (self.width, bytes) {
+            (32, &[a, b, c, d]) => i32::from_le_bytes([a, b, c, d]).into(),
+            _ => Int::from_le_bytes(self.width.min(64), &bytes[..bytes.len().min(8)]).to_i64().unwrap_or_default(),
         })
     }
 

@@ -20,9 +20,9 @@ pub trait Defined {
 
 #[derive(Clone, Copy)]
 enum Source {
-    /// Table text, and where it is decoded to on first use.
+    /// Compressed table text, and where it is decoded to on first use.
     Table {
-        text: &'static str,
+        text: &'static [u8],
         has_overlay: bool,
         decoded: &'static OnceLock<DialectDef>,
     },
@@ -85,7 +85,7 @@ impl Registry {
 
     /// The op of this full name.
     pub fn op(&self, name: &str) -> Option<OpName> {
-        self.dialect(name.split_once('.')?.0)?.op(name)
+        self.dialect(&name[..name.bytes().position(|byte| byte == b'.')?])?.op(name)
     }
 
     /// The type of this full name, such as `llvm.ptr`.

@@ -43,6 +43,9 @@ impl OpDef {
 }
 
 fn range(groups: &[ValueDef], segments: Segments, group: usize, count: usize, sizes: Option<&Attr>) -> Range<usize> {
+    if segments == Segments::Even && !groups.iter().any(ValueDef::is_variable) {
+        return group.min(count)..(group + usize::from(group < groups.len())).min(count);
+    }
     let (start, length) = match (segments, sizes.map(Attr::kind)) {
         (Segments::Sized, Some(AttrKind::DenseArray(_, sizes))) => {
             let mut sizes = sizes.i64s().map(|size| size.clamp(0, count as i64) as usize);

@@ -17,11 +17,12 @@ use crate::{
 
 macro_rules! dialects {
     ($($name:ident)*) => {
-        [$((stringify!($name), include_str!(concat!("../definitions/", stringify!($name), ".txt")))),*]
+        [$((stringify!($name), include_bytes!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".txt")))),*]
     };
 }
 
-pub(crate) const BUILTIN: &[(&str, &str)] = &dialects![
+/// Each dialect's name and its compressed file.
+pub(crate) static BUILTIN: &[(&str, &[u8])] = &dialects![
     acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex dlti emitc func gpu
     index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl scf shape shard smt
     sparse_tensor spirv tensor tosa transform ub vector wasmssa x86vector xegpu xevm
@@ -63,7 +64,9 @@ pub fn encode(dialect: &DialectDef) -> String {
     text
 }
 
-pub(crate) fn decode(text: &'static str, has_overlay: bool) -> DialectDef {
+pub(crate) fn decode(compressed: &[u8], has_overlay: bool) -> DialectDef {
+    let text = lz4_flex::decompress_size_prepended(compressed).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+    let text: &'static str = text.expect("the build script compressed this text").leak();
     let mut dialect = DialectDef::default();
     for (kind, key, json) in text.lines().filter_map(|line| line.splitn(3, ' ').collect_tuple()) {
         match kind {

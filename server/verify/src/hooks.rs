@@ -142,7 +142,9 @@ impl Hooks {
 
     pub(crate) fn dialect_attributes(&self, op: Op<'_>) -> Checked {
         for (name, value) in op.attrs() {
-            if let Some(check) = name.split_once('.').and_then(|(dialect, _)| self.attributes.get(dialect)) {
+            if let Some(check) =
+                name.bytes().position(|byte| byte == b'.').and_then(|dot| self.attributes.get(&name[..dot]))
+            {
                 check(op, name, value)?;
             }
         }

@@ -167,7 +167,8 @@ pub fn line_start(text: RopeSlice<'_>, offset: usize) -> usize {
         if let Some(newline) = memchr::memrchr(b'\n', &chunk.as_bytes()[..end - start]) {
             return start + newline + 1;
         }
-        end = start;
+        // The rope's own lines skip a long one. They also end at a lone carriage return.
+        end = text.line_to_byte(text.byte_to_line(start));
     }
     0
 }
@@ -181,6 +182,9 @@ pub fn line_end(text: RopeSlice<'_>, offset: usize) -> usize {
             return from + newline;
         }
         from = start + chunk.len();
+        if from < text.len_bytes() {
+            from = from.max(text.line_to_byte(text.byte_to_line(from) + 1) - 1);
+        }
     }
     text.len_bytes()
 }

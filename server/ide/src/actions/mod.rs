@@ -93,8 +93,7 @@ impl<'a> Action<'a> {
 /// The op at an offset. In the indentation of a line, or after its last token, that is the line's op.
 fn op_near(unit: Unit<'_>, offset: usize) -> Option<Op<'_>> {
     let line = unit.line_span(offset);
-    let first = line.start + unit.text.bytes_at(line.start).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    let offset = offset.max(first);
+    let offset = offset.max(unit.after_blanks(line.start));
     let ends_on_line = |op: &Op<'_>| unit.program.op_span(*op).is_some_and(|span| span.end > line.start);
     unit.program.op_before(offset)?.self_and_ancestors().find(ends_on_line)
 }

@@ -90,8 +90,7 @@ fn place(unit: Unit<'_>, problem: asm::Problem) -> Error<'_> {
 
 /// The end of the last token before `offset`, if that is on another line.
 fn end_of_earlier_line(unit: Unit<'_>, offset: usize) -> Option<usize> {
-    let starts_line = unit.text.bytes_at(offset).reversed().find(|byte| !matches!(byte, b' ' | b'\t')) == Some(b'\n');
-    let own = starts_line.then(|| unit.line_span(offset));
+    let own = unit.line_led_by(offset).map(|start| unit.line_span(start));
     std::iter::successors(own, |line| Some(unit.line_span(line.start.checked_sub(1)?))).skip(1).find_map(|line| {
         let text = unit.slice(line.clone());
         let code = text[..syntax::comments(&text).next().map_or(text.len(), |comment| comment.start)].trim_ascii_end();

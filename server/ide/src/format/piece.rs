@@ -60,7 +60,7 @@ impl Cut {
     fn before(unit: Unit<'_>, offset: usize) -> Option<Cut> {
         let directive =
             unit.program.directives().first_after(offset.saturating_sub(1)).filter(|span| span.start <= offset);
-        if let Some(offset) = directive.and_then(|span| line_led_by(unit, span.start)) {
+        if let Some(offset) = directive.and_then(|span| unit.line_led_by(span.start)) {
             return Some(Cut { offset, around: Vec::new() });
         }
         let earlier = std::iter::successors(unit.program.op_before(offset), |op| op.previous().or(op.parent()));
@@ -70,20 +70,14 @@ impl Cut {
     /// Where a broken op ends is a guess, so there is no cut near one.
     fn at(unit: Unit<'_>, op: Op<'_>) -> Option<Cut> {
         let is_sound = |op: Op<'_>| op.status() != OpStatus::Broken;
-        let offset = line_led_by(unit, unit.program.op_span(op)?.start)?;
+        let offset = unit.line_led_by(unit.program.op_span(op)?.start)?;
         op.self_and_ancestors().chain(op.previous()).all(is_sound).then_some(())?;
         let written = op.self_and_ancestors().take_while(|inner| inner.parent() != Some(unit.module().root()));
         let around = written.map(|inner| {
             let outer = unit.program.op_span(inner.parent()?)?;
             let region = unit.program.region_span(inner.parent_region()?)?;
-            Some([line_led_by(unit, outer.start)?..region.start + 1, region.end - 1..outer.end])
+            Some([unit.line_led_by(outer.start)?..region.start + 1, region.end - 1..outer.end])
         });
         Some(Cut { offset, around: around.collect::<Option<_>>()? })
     }
-}
-
-/// The start of the line, if only blanks stand on it before `offset`.
-fn line_led_by(unit: Unit<'_>, offset: usize) -> Option<usize> {
-    let start = offset - unit.text.bytes_at(offset).reversed().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    (start == 0 || unit.text.byte(start - 1) == b'\n').then_some(start)
 }

@@ -39,8 +39,9 @@ impl Document {
 
     fn variable_at(&self, offset: usize) -> Vec<Reference> {
         let unit = self.unit_at(offset);
-        let line = unit.slice(unit.line_span(unit.local(offset)));
-        if !line.contains("//") || !line.contains("[[") {
+        let line = unit.line_span(unit.local(offset));
+        let near = unit.slice(line.start.max(unit.local(offset).saturating_sub(4096))..unit.local(offset) + 2);
+        if !near.contains("//") || !near.contains("[[") {
             return Vec::new();
         }
         let text = self.flat_text();

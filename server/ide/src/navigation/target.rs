@@ -18,10 +18,17 @@ pub(crate) enum Target<'a> {
     Alias(&'a str),
 }
 
+/// A name is looked at no further than this from the cursor.
+const MAX_NAME: usize = 1 << 16;
+
 impl<'a> Target<'a> {
     /// What the name that holds `offset`, or ends there, means. Also returns that name's span.
     pub fn at(unit: Unit<'a>, offset: usize) -> Option<(Target<'a>, Range<usize>)> {
-        let line = unit.line_span(offset);
+        let mut line = unit.line_span(offset);
+        // A line may hold a whole program.
+        let op = unit.program.op_at(offset).and_then(|op| unit.program.op_span(op));
+        line.start = line.start.max(op.map_or(0, |op| op.start));
+        line.end = unit.text.char_to_byte(unit.text.byte_to_char(line.end.min(offset + MAX_NAME)));
         let text = unit.slice(line.clone());
         let names = syntax::names(&text).take_while(|name| line.start + name.start <= offset);
         let name =

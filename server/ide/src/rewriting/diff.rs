@@ -130,8 +130,11 @@ impl<'a> Comparison<'a> {
             edits.push(TextEdit { range: self.with_its_space(start..end), text: String::new() });
             return Some(());
         } else {
-            let rest = self.unit.slice(end..self.unit.line_span(end).end);
-            let last = if rest.trim().is_empty() { comments.pop() } else { None };
+            let last = if self.unit.line_trailer(end).is_some_and(|rest| rest.trim().is_empty()) {
+                comments.pop()
+            } else {
+                None
+            };
             changes.push((0..end - start, last.unwrap_or_default()));
         }
         let above = self.placed(&comments.into_iter().chain(lines).map(|line| line + "\n").collect::<String>(), start);
@@ -170,9 +173,7 @@ impl<'a> Comparison<'a> {
         }
         let previous = before?;
         let (start, end) = (previous.span.start, previous.span.end);
-        let rest = self.unit.slice(end..self.unit.line_span(end).end);
-        let ends_line = rest.trim().is_empty() || rest.trim().starts_with("//");
-        let at = if ends_line { end + rest.trim_end_matches('\r').len() } else { end };
+        let at = end + self.unit.line_trailer(end).map_or(0, |rest| rest.trim_end_matches('\r').len());
         let lines = self
             .render_all(new, previous.entry, start)?
             .into_iter()
@@ -182,12 +183,11 @@ impl<'a> Comparison<'a> {
 
     /// The whole lines if nothing else is on them, and otherwise the spaces that follow too.
     fn with_its_space(&self, span: Range<usize>) -> Range<usize> {
-        let lines = self.unit.line_span(span.start).start..self.unit.line_span(span.end).end;
-        let (before, after) = (self.unit.slice(lines.start..span.start), self.unit.slice(span.end..lines.end));
-        if before.trim_ascii().is_empty() && after.trim_ascii().is_empty() {
-            return lines.start..(lines.end + 1).min(self.unit.text.len_bytes());
+        let rest = self.unit.line_trailer(span.end).filter(|rest| rest.trim_ascii().is_empty());
+        match self.unit.line_led_by(span.start).zip(rest) {
+            Some((start, rest)) => start..(span.end + rest.len() + 1).min(self.unit.text.len_bytes()),
+            None => span.start..self.unit.after_blanks(span.end),
         }
-        span.start..span.end + after.len() - after.trim_start_matches([' ', '\t']).len()
     }
 
     fn is_kept(&self, entry: Entry<'a>) -> bool {

@@ -112,14 +112,14 @@ impl<'a> Comparison<'a> {
         };
         let mut line = self.unit.line_span(span.start);
         let mut above = Vec::new();
-        let starts_line = self.unit.slice(line.start..span.start).trim_ascii().is_empty();
+        let starts_line = self.unit.line_led_by(span.start).is_some();
         while starts_line && line.start > 0 {
             line = self.unit.line_span(line.start - 1);
             let Some(comment) = comment_from(line.clone()) else { break };
             above.push(comment);
         }
         above.reverse();
-        (above, comment_from(span.end..self.unit.line_span(span.end).end))
+        (above, self.unit.line_trailer(span.end).and_then(|rest| comment_from(span.end..span.end + rest.len())))
     }
 
     fn comments_in(&self, span: Range<usize>) -> Vec<Range<usize>> {
@@ -134,7 +134,7 @@ impl<'a> Comparison<'a> {
 
     fn indentation(&self, at: usize) -> String {
         let start = self.unit.line_span(at).start;
-        self.unit.text.bytes_at(start).take_while(|byte| matches!(byte, b' ' | b'\t')).map(char::from).collect()
+        self.unit.slice(start..self.unit.after_blanks(start)).into_owned()
     }
 
     /// Writes out the dialect that an op's new place does not imply. Generic syntax passes a default on to its regions.

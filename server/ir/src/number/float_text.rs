@@ -20,8 +20,12 @@ impl Float {
             return None;
         }
         let quad = self.quad();
-        let short = format!("{quad:#width$.6}", width = 0);
-        if self.is_nearest_to(&short) {
+        // If the nearest six digits are too far off, all are, except below a power of two, where the gaps are narrower.
+        let may_be_short = self.kind() != FloatKind::F32
+            || self.bits().trailing_zeros() >= 23
+            || self.is_nearest_to(&self.scientific(6));
+        let short = may_be_short.then(|| format!("{quad:#width$.6}", width = 0));
+        if let Some(short) = short.filter(|short| self.is_nearest_to(short)) {
             return Some(short);
         }
         let digits = self.round_trip_digits();

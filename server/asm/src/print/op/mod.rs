@@ -44,6 +44,8 @@ pub struct OpPrinter<'p> {
     /// Arguments that are spelled like an outer value.
     shadows: FxHashMap<Key<ValueId>, String>,
     scratch: String,
+    /// Whether other threads may print parts.
+    may_share_out: bool,
 }
 
 /// A program's text, which `Display` writes.
@@ -55,12 +57,14 @@ pub struct ModuleText {
 
 /// The whole text of a program.
 pub fn print_module(module: &Module, options: &PrintOptions) -> Result<ModuleText, Failure> {
-    if let Some(op) = module.top().walk().find(|&op| is_too_large(op)) {
+    let too_large = || module.top().walk().find(|&op| is_too_large(op));
+    let (numbering, too_large) = rayon::join(|| Numbering::new(module.top(), options.generic), too_large);
+    if let Some(op) = too_large {
         return Err(op.error(format_args!("has a type or attribute of more than {MAX_NODES} parts")).code(Code::Limit));
     }
-    let numbering = Numbering::new(module.top(), options.generic);
     let printer = if options.local_scope { Printer::local() } else { Printer::with_aliases() };
     let mut printer = OpPrinter::new(printer, &numbering, *options);
+    printer.may_share_out = true;
     printer.op(module.top());
     printer.text("\n");
     let end = printer.position();
@@ -108,6 +112,7 @@ impl<'p> OpPrinter<'p> {
             indent_step: 2,
             shadows,
             scratch,
+            may_share_out: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use ir::{Block, Op, Region, Traits};
 use ods::Defined;
+use rayon::prelude::*;
 
 use super::OpPrinter;
 use crate::separated;
@@ -16,6 +17,9 @@ pub struct RegionStyle {
     /// The header of an entry block that has no ops.
     pub empty_entry: bool,
 }
+
+/// The ops of a longer block are printed in parallel.
+const PARALLEL_OPS: usize = if cfg!(debug_assertions) { 8 } else { 100 };
 
 impl RegionStyle {
     pub const FULL: RegionStyle = RegionStyle { arguments: true, terminators: true, empty_entry: false };
@@ -50,17 +54,11 @@ impl OpPrinter<'_> {
                 block.last_op().filter(|last| index == 0 && !style.terminators && last.has(Traits::TERMINATOR));
             let elided = elided.filter(|&last| !self.naming.keeps_terminator(last));
             self.indent += self.indent_step;
-            for op in block.ops().filter(|&op| Some(op) != elided) {
-                self.newline();
-                match self.naming.nested_op(op) {
-                    Some(text) => text.split('\n').enumerate().for_each(|(index, line)| {
-                        if index > 0 {
-                            self.newline();
-                        }
-                        self.verbatim(line);
-                    }),
-                    None => self.op(op),
-                }
+            let ops = block.ops().filter(|&op| Some(op) != elided);
+            if self.may_share_out && block.ops().nth(PARALLEL_OPS).is_some() {
+                self.lines_in_parallel(&ops.collect::<Vec<_>>());
+            } else {
+                ops.for_each(|op| self.line(op));
             }
             self.indent -= self.indent_step;
         }
@@ -78,6 +76,28 @@ impl OpPrinter<'_> {
             self.text(")");
         }
         self.text(":");
+    }
+
+    fn line(&mut self, op: Op<'_>) {
+        self.newline();
+        let Some(text) = self.naming.nested_op(op, self.default_dialect) else { return self.op(op) };
+        for (index, line) in text.split('\n').enumerate() {
+            if index > 0 {
+                self.newline();
+            }
+            self.verbatim(line);
+        }
+    }
+
+    fn lines_in_parallel(&mut self, ops: &[Op<'_>]) {
+        let print = |ops: &[Op<'_>]| {
+            let mut part = OpPrinter::new(self.printer.for_part(), self.naming, self.options);
+            (part.default_dialect, part.shadows) = (self.default_dialect, self.shadows.clone());
+            ops.iter().for_each(|&op| part.line(op));
+            part.printer
+        };
+        let parts: Vec<_> = ops.par_chunks(ops.len().div_ceil(4 * rayon::current_num_threads())).map(print).collect();
+        parts.into_iter().for_each(|part| self.printer.append(part));
     }
 
     fn predecessor_comment(&mut self, branches: &[(Op<'_>, usize)]) {

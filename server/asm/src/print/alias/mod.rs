@@ -2,11 +2,9 @@
 //!
 //! Both depend on the whole output, so the printer writes placeholders and fills them in at the end.
 
-use std::{
-    borrow::Cow,
-    fmt::{self, Write},
-    sync::Arc,
-};
+mod placeholders;
+
+use std::{borrow::Cow, sync::Arc};
 
 use ir::{Attr, AttrKind, Type};
 use itertools::Itertools;
@@ -17,9 +15,6 @@ use crate::{Environment, parametric};
 
 /// Encloses a placeholder: the index of an alias, `d` and the written id of a `distinct`, or `x` and that of a blob.
 pub(super) const MARK: char = '\0';
-
-/// How many bytes are turned into digits at a time.
-const HEX_CHUNK: usize = 32 << 10;
 
 /// Uses of aliases that are set aside, so that later ones are numbered first.
 pub struct HeldAliases(Vec<Use>);
@@ -170,27 +165,6 @@ impl Aliases {
         Self { existing, keeps_distinct_ids: true, ..Self::default() }
     }
 
-    /// Writes the definitions that go above `body`, the body, those that only ops' locations use, and `trailer`.
-    pub fn write(&self, body: &str, trailer: &str, out: &mut dyn Write) -> fmt::Result {
-        let (order, is_needed_above) = self.visit_order();
-        let order = order.into_iter().sorted_by_key(|&index| {
-            let definition = &self.definitions[index];
-            (definition.depth, !definition.is_type, &definition.name)
-        });
-        let order = order.collect_vec();
-        let mut filler =
-            Filler { aliases: self, names: self.unique_names(&order), distinct_ids: FxHashMap::default(), out };
-        for (is_above, text) in [(true, body), (false, trailer)] {
-            for &index in order.iter().filter(|&&index| is_needed_above[index] == is_above) {
-                write!(filler.out, "{} = ", filler.names[index])?;
-                filler.fill(&self.definitions[index].text)?;
-                filler.out.write_str("\n")?;
-            }
-            filler.fill(text)?;
-        }
-        Ok(())
-    }
-
     /// The aliases by their first use, outer before inner, and for each whether it must be defined above the body.
     fn visit_order(&self) -> (Vec<usize>, Vec<bool>) {
         let mut order = Vec::new();
@@ -226,38 +200,6 @@ impl Aliases {
             names[index] = format!("{}{name}", if *is_type { '!' } else { '#' });
         }
         names
-    }
-}
-
-struct Filler<'a> {
-    aliases: &'a Aliases,
-    /// Empty for an alias that nothing counted uses.
-    names: Vec<String>,
-    distinct_ids: FxHashMap<&'a str, usize>,
-    out: &'a mut dyn Write,
-}
-
-impl<'a> Filler<'a> {
-    fn fill(&mut self, text: &'a str) -> fmt::Result {
-        for (index, piece) in text.split(MARK).enumerate() {
-            let number = |piece: &str| piece.parse::<usize>().ok();
-            if index % 2 == 0 {
-                self.out.write_str(piece)?;
-            } else if let Some(alias) = number(piece).filter(|&alias| alias < self.names.len()) {
-                match self.names[alias].as_str() {
-                    "" => self.fill(&self.aliases.definitions[alias].text)?,
-                    name => self.out.write_str(name)?,
-                }
-            } else if let Some(bytes) = piece.strip_prefix('x').and_then(|blob| self.aliases.blobs.get(number(blob)?)) {
-                bytes
-                    .chunks(HEX_CHUNK)
-                    .try_for_each(|chunk| self.out.write_str(&faster_hex::hex_string_upper(chunk)))?;
-            } else {
-                let next = self.distinct_ids.len();
-                write!(self.out, "{}", self.distinct_ids.entry(piece).or_insert(next))?;
-            }
-        }
-        Ok(())
     }
 }
 
