@@ -21,7 +21,9 @@ mod symbols;
 mod types;
 
 pub use affine::*;
-pub use arena::{BlockId, InsertionPoint, Ir, ItemId, NewOp, OpId, OpStatus, RegionId, UseId, ValueDef, ValueId};
+pub use arena::{
+    BlockId, InsertionPoint, Ir, ItemId, NewOp, OpId, OpStatus, RegionId, Renumbering, UseId, ValueDef, ValueId,
+};
 pub use attr::{Attr, AttrKind, Element, Location};
 pub use attrs::Attrs;
 pub use cancellation::{Cancellation, Interrupted, catch};

@@ -25,6 +25,9 @@ pub(crate) use token::is_bare_id;
 /// The outcome of reading something.
 pub type Parse<T = ()> = Result<T, Failure>;
 
+/// What each `distinct` id and each named type stands for.
+pub(crate) type Definitions = FxHashMap<Attr, Attr>;
+
 /// A cursor that always rests on the start of a token.
 ///
 /// Methods named `at…` and `peek…` consume nothing. `eat…` and `optional_…` consume only what is there. The others
@@ -40,8 +43,7 @@ pub struct Parser<'a> {
     custom_op: Option<OpName>,
     /// Counts what was read whose meaning depends on more than its text, and so cannot be cached.
     contextual_reads: usize,
-    /// What each `distinct` id and each named type stands for.
-    definitions: FxHashMap<Attr, Attr>,
+    definitions: Definitions,
     /// The names of the recursive types that are being read.
     open_names: Vec<Attr>,
     pub(crate) attr_type: Option<ir::Type>,
@@ -167,6 +169,17 @@ impl<'a> Parser<'a> {
         self.contextual_reads += 1;
         let known = self.definitions.entry(name.clone()).or_insert_with(|| value.clone());
         (*known != value).then(|| known.clone())
+    }
+
+    pub(crate) fn into_definitions(self) -> Definitions {
+        self.definitions
+    }
+
+    /// Records what another parser has met, unless some of it contradicts what this one has.
+    pub(crate) fn adopt(&mut self, other: &Definitions) -> bool {
+        let agrees = other.iter().all(|(name, value)| self.definitions.get(name).is_none_or(|own| own == value));
+        self.definitions.extend(other.clone().into_iter().filter(|_| agrees));
+        agrees
     }
 
     /// Reads the body of the recursive type or attribute called `name`.

@@ -79,7 +79,7 @@ impl OpParser<'_> {
         self.item.pending.bodies.iter().rev().take(self.op.regions.len()).any(|body| body.region == region)
     }
 
-    fn body(&mut self, open: usize, header: &Header) {
+    fn body(&mut self, window: Window<'_>, open: usize, header: &Header, threads: usize) {
         let root = self.item.ir.root();
         let (end, default_dialect) = (self.place(self.text().len()), header.default_dialect);
         self.item.source.regions.set(root, RegionSource { start: 0, end, naming: Naming::Isolated, default_dialect });
@@ -94,6 +94,7 @@ impl OpParser<'_> {
                     self.locate(Located::Argument(value), location.clone(), argument.at);
                 }
             }
+            self.ops_in_parts(window, entry, threads);
         }
         self.blocks(root, Closer::Limit);
         let lacks_brace = !header.closed || self.last_end() > self.limit;
@@ -103,13 +104,14 @@ impl OpParser<'_> {
     }
 }
 
-/// Reads the body that opens at `open` and ends with the window's text.
+/// Reads the body that opens at `open` and ends with the window's text, on up to so many threads.
 pub(super) fn read_body(
     environment: &Environment,
     window: Window<'_>,
     open: usize,
     (item, owner): (ItemId, RegionId),
     mut header: Header,
+    threads: usize,
 ) -> (Box<Ir>, Source) {
     let limit = window.text.len() - usize::from(header.closed);
     let own_end = Some(limit).filter(|_| header.closed);
@@ -119,7 +121,7 @@ pub(super) fn read_body(
         window.text.len() - open,
         || Box::new(Ir::new(item, Some(owner))),
         |reading| {
-            reading.parser(environment, window, open + 1..limit).body(open, &header);
+            reading.parser(environment, window, open + 1..limit).body(window, open, &header, threads);
         },
     );
     reading.bind(environment, Watermark::default());

@@ -54,14 +54,19 @@ const BYTES_PER_OP: usize = 48;
 const MAX_RESERVED_OPS: usize = 1 << 16;
 
 impl Reading {
+    /// Makes room for about `bytes` bytes of text.
+    pub fn new(mut ir: Box<Ir>, bytes: usize, by_indent: bool) -> Reading {
+        let ops = (bytes / BYTES_PER_OP).min(MAX_RESERVED_OPS) + 8;
+        ir.reserve(ops);
+        let source = Source::with_capacity(ops, by_indent);
+        let pending = Pending { operands: Vec::with_capacity(2 * ops), ..Pending::default() };
+        Reading { ir, scopes: Scopes::with_capacity(&source, ops), source, pending }
+    }
+
     /// Reads an item of about `bytes` bytes. If its braces do not pair up, reads it again by indentation.
     pub fn with_retry(bytes: usize, mut empty: impl FnMut() -> Box<Ir>, mut read: impl FnMut(&mut Reading)) -> Reading {
-        let ops = (bytes / BYTES_PER_OP).min(MAX_RESERVED_OPS) + 8;
         let mut attempt = |by_indent| {
-            let source = Source::with_capacity(ops, by_indent);
-            let pending = Pending { operands: Vec::with_capacity(2 * ops), ..Pending::default() };
-            let mut reading = Reading { ir: empty(), scopes: Scopes::with_capacity(&source, ops), source, pending };
-            reading.ir.reserve(ops);
+            let mut reading = Reading::new(empty(), bytes, by_indent);
             read(&mut reading);
             reading
         };

@@ -9,6 +9,7 @@ mod names;
 mod op;
 mod op_parser;
 mod outline;
+mod parts;
 mod places;
 mod problems;
 mod region;

@@ -65,7 +65,8 @@ impl Program {
             self.environment.cancellation.check();
             let (start, end) = (regions.get(region).start as usize, regions.get(region).end as usize);
             let own = Window { text: &window.text[..end - window.base], item_base: start, ..window };
-            read_body(&self.environment, own, start - window.base, (item, region), header)
+            let threads = (rayon::current_num_threads() * (end - start)).div_ceil(window.text.len());
+            read_body(&self.environment, own, start - window.base, (item, region), header, threads)
         };
         let read: Vec<_> = if window.text.len() < PARALLEL_BYTES || bodies.len() < 2 {
             bodies.into_iter().zip(&items).map(read).collect()

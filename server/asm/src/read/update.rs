@@ -140,7 +140,8 @@ impl Program {
             return None;
         }
         let owner = self.module.item(item).owner()?;
-        let (ir, source) = read_body(&self.environment, window, open, (item, owner), header);
+        let (ir, source) =
+            read_body(&self.environment, window, open, (item, owner), header, rayon::current_num_threads());
         self.put(ir, source);
         Some(Change::Body(item))
     }

@@ -2,6 +2,7 @@
 //!
 //! Ids are never reused: an erased entity keeps its slot until the whole [`Ir`] is dropped.
 
+mod append;
 mod layout;
 mod uses;
 
@@ -12,7 +13,7 @@ use cranelift_entity::{
     packed_option::{PackedOption, ReservedValue},
 };
 
-pub use self::layout::InsertionPoint;
+pub use self::{append::Renumbering, layout::InsertionPoint};
 use crate::{Attr, Attrs, Name, OpName, Type, symbols::SymbolTables};
 
 macro_rules! ids {

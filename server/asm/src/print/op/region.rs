@@ -80,7 +80,7 @@ impl OpPrinter<'_> {
 
     fn line(&mut self, op: Op<'_>) {
         self.newline();
-        let Some(text) = self.naming.nested_op(op, self.default_dialect) else { return self.op(op) };
+        let Some(text) = self.naming.nested_op(op) else { return self.op(op) };
         for (index, line) in text.split('\n').enumerate() {
             if index > 0 {
                 self.newline();
