@@ -5,11 +5,14 @@ use std::{path::Path, sync::Once};
 use ide::{Document, Registry, TextEdit};
 use rewrite::{Pass, Pipeline};
 
-/// Checks a property as the server would run: with the dialects installed, and with room for deep nesting.
+/// Checks a property on the fuzzer's own thread, since handing each input to another costs more than checking it.
 pub fn run(property: fn(&[u8]), bytes: &[u8]) {
     static START: Once = Once::new();
-    START.call_once(ide::initialize);
-    rayon::scope(|_| property(bytes));
+    START.call_once(|| {
+        rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+        ide::initialize();
+    });
+    property(bytes);
 }
 
 /// Any text is read, verified, printed and asked about without a panic.

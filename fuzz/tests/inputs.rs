@@ -5,10 +5,12 @@ use std::{fs, path::Path};
 use mlir_analyzer_fuzz as properties;
 
 fn replay(target: &str, property: fn(&[u8])) {
+    ide::initialize();
     for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs").join(target).read_dir().unwrap() {
         let path = entry.unwrap().path();
         println!("{}", path.display());
-        properties::run(property, &fs::read(path).unwrap());
+        // The pool's threads have the stack that deep nesting needs.
+        rayon::scope(|_| property(&fs::read(&path).unwrap()));
     }
 }
 

@@ -107,6 +107,12 @@ export class Workbench {
     await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
   }
 
+  /** Types, and waits until `label` is the chosen completion. */
+  async typeUntilOffered(text: string, label: string): Promise<void> {
+    await this.page.keyboard.type(text, { delay: 70 });
+    await this.page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText: label }).waitFor();
+  }
+
   /** Opens the diff of a pipeline that changes the file. */
   async preview(pipeline: string): Promise<void> {
     await this.command("MLIR: Preview Passes on File");

@@ -41,6 +41,23 @@ void test("the extension in VS Code", async (suite) => {
     await workbench.line("%answer = arith.constant 42").waitFor();
   });
 
+  await suite.test("completes an op, and lets Tab and Enter pass a finished word", async () => {
+    await workbench.open("new.mlir");
+    await workbench.goTo(2, 1);
+    await workbench.typeUntilOffered("func.fu", "func.func");
+    await page.keyboard.press("Tab");
+    await workbench.line("func.func @name(").waitFor();
+    await page.keyboard.press("Tab");
+    await workbench.typeUntilOffered("%x: f64", "f64");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Backspace");
+    await page.keyboard.press("Tab");
+    await workbench.typeUntilOffered("%y = arith.negf %x : f64", "f64");
+    await page.keyboard.press("Enter");
+    await page.getByText("Ln 4, Col 3").waitFor();
+    await workbench.line("func.func @name(%x: f64) -> () {").waitFor();
+  });
+
   await suite.test("previews passes as a diff and applies it", async () => {
     await workbench.open("passes.mlir");
     await workbench.preview("--cse");

@@ -79,7 +79,8 @@ fn signature(site: &Site<'_>) -> Option<Completion> {
         Err(guess) => format!("${{{}:{}}}", stops.next().unwrap_or_default(), guess.replace('}', "\\}")),
     });
     Some(Completion {
-        snippet: Some(snippet.collect()),
+        // Editors let Enter pass a word that is typed out already, unless it is a snippet.
+        snippet: parts.iter().any(Result::is_err).then(|| snippet.collect()),
         ..Completion::new(CompletionKind::Type, label, "from the operands")
     })
 }
