@@ -1,5 +1,5 @@
 // The decisions of the MLIR grammar that need lookahead: where a statement ends, which brace opens a region, and where
-// an unclosed bracket gives up. Each looks at the start of the next line of code, and no further than its end.
+// an unclosed bracket gives up. Each looks at the start of the next line of code, and hardly past its end.
 
 #include "tree_sitter/alloc.h"
 #include "tree_sitter/parser.h"
@@ -179,7 +179,10 @@ static Start classify_values(TSLexer *lexer) {
             skip_blanks(lexer);
         }
     } while (eat(lexer, ','));
-    if (!eat(lexer, '=')) return at_end_of_code(lexer) ? LONE_VALUE : OTHER;
+    bool ends_line = at_end_of_code(lexer);
+    // Long lists of results may have their `=` on the next line.
+    if (eat(lexer, '\n')) skip_blanks(lexer);
+    if (!eat(lexer, '=')) return ends_line ? LONE_VALUE : OTHER;
     skip_blanks(lexer);
     if (at_end_of_code(lexer)) return RESULTS;
     if (!is_letter(lexer->lookahead) && lexer->lookahead != '"') return BINDING;

@@ -81,6 +81,7 @@ fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<u8> {
+    ide::join_workers();
     ide::initialize();
     projects::document_builtin_ops();
     let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());

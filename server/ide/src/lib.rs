@@ -69,3 +69,14 @@ pub fn initialize() {
     // This fails only if it has been done before.
     _ = rayon::ThreadPoolBuilder::new().stack_size(ir::STACK_SIZE).build_global();
 }
+
+/// Makes this thread one of the workers, so that it need not sleep while they do its work. Call it before [`initialize`].
+pub fn join_workers() {
+    // The queries of other threads need a worker that is not this one.
+    let threads = std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2));
+    _ = rayon::ThreadPoolBuilder::new()
+        .stack_size(ir::STACK_SIZE)
+        .num_threads(threads)
+        .use_current_thread()
+        .build_global();
+}

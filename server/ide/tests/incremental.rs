@@ -118,5 +118,6 @@ fn run(seed: u64) {
 #[test]
 fn edits_end_where_a_fresh_read_does() {
     ide::initialize();
-    (0..std::env::var("SEEDS").map_or(150, |count| count.parse().unwrap())).for_each(run);
+    // The last seed unbalances two functions so that their braces add up.
+    (0..std::env::var("SEEDS").map_or(150, |count| count.parse().unwrap())).chain([572]).for_each(run);
 }

@@ -34,6 +34,8 @@ pub enum Ending {
 ///
 /// This drives tower-lsp's service itself, since its own loop ends at the first malformed message.
 pub fn serve(input: impl io::Read + Send + 'static, output: impl io::Write + Send + 'static) -> io::Result<Ending> {
+    // Definitions and code are loaded on first use. The commonest can be while the client is still starting.
+    rayon::spawn(|| _ = ide::Document::new(include_str!("warm_up.mlir"), ide::Registry::builtin()).warnings());
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(ide::STACK_SIZE).build()?;
     let mut inbox = Inbox::new(transport::read_in_background(input));

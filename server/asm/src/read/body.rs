@@ -30,6 +30,8 @@ pub(super) struct Header {
     depth: usize,
     /// Whether the body ends with a brace.
     pub closed: bool,
+    /// Whether its end was found by matching braces, and not by indentation.
+    pub trusts_braces: bool,
     /// Whether the body may end elsewhere if the unit's braces could not be trusted, or the other way round.
     pub ambiguous: bool,
 }
@@ -69,7 +71,16 @@ impl OpParser<'_> {
         });
         let CurrentOp { default_dialect, depth, .. } = self.op;
         let (arguments, op_name) = (arguments.collect(), name.as_str());
-        let header = Header { arguments, indent, op_name, default_dialect, depth, closed, ambiguous: false };
+        let header = Header {
+            arguments,
+            indent,
+            op_name,
+            default_dialect,
+            depth,
+            closed,
+            trusts_braces: self.item.pending.trust_braces,
+            ambiguous: false,
+        };
         self.item.pending.bodies.push(DeferredBody { region, header });
         self.seek(end + usize::from(closed));
         true
@@ -115,8 +126,8 @@ pub(super) fn read_body(
 ) -> (Box<Ir>, Source) {
     let limit = window.text.len() - usize::from(header.closed);
     let own_end = Some(limit).filter(|_| header.closed);
-    let by_indent = syntax::body_end_by_indent(window.text, open, header.indent, header.op_name);
-    header.ambiguous = own_end != Some(by_indent.end) || !by_indent.closed;
+    let otherwise = body_end(window.text, open, header.indent, header.op_name, !header.trusts_braces);
+    header.ambiguous = own_end != Some(otherwise.end) || !otherwise.closed;
     let mut reading = Reading::with_retry(
         window.text.len() - open,
         || Box::new(Ir::new(item, Some(owner))),

@@ -126,7 +126,7 @@ impl Program {
         item: ItemId,
         text: RopeSlice<'_>,
         span: Range<usize>,
-        header: Header,
+        mut header: Header,
     ) -> Option<Change> {
         let base = line_start(text, span.start);
         let lines = Cow::from(text.byte_slice(base..span.end));
@@ -140,6 +140,7 @@ impl Program {
             return None;
         }
         let owner = self.module.item(item).owner()?;
+        header.trusts_braces = self.has_paired_braces();
         let (ir, source) =
             read_body(&self.environment, window, open, (item, owner), header, rayon::current_num_threads());
         self.put(ir, source);

@@ -28,9 +28,12 @@ pub(crate) fn conditional_operands(op: Op<'_>, successor: usize) -> Option<Succe
 pub(crate) fn switch_operands(op: Op<'_>, successor: usize) -> Option<SuccessorOperands> {
     let Some(case) = successor.checked_sub(1) else { return conditional_operands(op, 0) };
     let ir::AttrKind::DenseArray(_, sizes) = op.attr("case_operand_segments")?.kind() else { return None };
-    let mut sizes = sizes.i64s().map(|size| size.clamp(0, i32::MAX.into()) as usize);
-    let start = ods::operand_range(op, 2).start + sizes.by_ref().take(case).sum::<usize>();
-    Some(start..start + sizes.next()?).filter(|range| range.end <= op.operands().len()).map(Into::into)
+    let count = |size: i64| size.clamp(0, i32::MAX.into()) as usize;
+    let size = count((case < sizes.len()).then(|| sizes.int(case))?.to_i64()?);
+    // Where an empty range starts does not matter, which keeps a jump table linear.
+    let start =
+        ods::operand_range(op, 2).start + sizes.i64s().take(if size == 0 { 0 } else { case }).map(count).sum::<usize>();
+    Some(start..start + size).filter(|range| range.end <= op.operands().len()).map(Into::into)
 }
 
 fn switch(op: Switch<'_>) -> Checked {

@@ -66,7 +66,7 @@ fn signature(def: &OpDef) -> String {
 }
 
 fn traits(def: &OpDef) -> String {
-    let names = def.traits.iter().map(|own| match own.arguments.is_empty() {
+    let names = def.traits.iter().filter(|own| own.is_declared()).map(|own| match own.arguments.is_empty() {
         true => own.name.clone(),
         false => format!("{}({})", own.name, own.arguments.join(", ")),
     });

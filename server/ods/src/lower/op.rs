@@ -20,6 +20,13 @@ const OVERRIDES: [(&str, &str); 3] = [
     ("RegionKind::SSACFG;}", "OrderedRegions"),
 ];
 
+impl Trait {
+    /// Whether MLIR knows it by this name.
+    pub fn is_declared(&self) -> bool {
+        OVERRIDES.iter().all(|(_, own)| *own != self.name)
+    }
+}
+
 pub(super) fn full_name(def: Def<'_>) -> String {
     format!("{}.{}", dialect_name(def), def.string("opName"))
 }
