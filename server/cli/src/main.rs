@@ -101,11 +101,16 @@ fn run() -> anyhow::Result<u8> {
     }
 }
 
+fn release_memory() {
+    // SAFETY: Any thread may call this at any time.
+    unsafe { libmimalloc_sys::mi_collect(true) }
+}
+
 fn serve() -> anyhow::Result<u8> {
     if io::stdin().is_terminal() {
         report::warning("waiting for an editor's messages; `mlir-analyzer --help` lists the commands for people");
     }
-    Ok(match lsp::serve(io::stdin(), io::stdout())? {
+    Ok(match lsp::serve(io::stdin(), io::stdout(), release_memory)? {
         lsp::Ending::Orderly => 0,
         lsp::Ending::Abrupt => FOUND,
     })

@@ -31,16 +31,20 @@ pub enum Ending {
 }
 
 /// Serves one client until it sends `exit` or closes `input`. Call it on a thread with [`ide::STACK_SIZE`].
+/// `release_memory` gives the calling thread's free memory back to the system.
 ///
 /// This drives tower-lsp's service itself, since its own loop ends at the first malformed message.
-pub fn serve(input: impl io::Read + Send + 'static, output: impl io::Write + Send + 'static) -> io::Result<Ending> {
-    // Definitions and code are loaded on first use. The commonest can be while the client is still starting.
-    rayon::spawn(|| _ = ide::Document::new(include_str!("warm_up.mlir"), ide::Registry::builtin()).warnings());
+pub fn serve(
+    input: impl io::Read + Send + 'static,
+    output: impl io::Write + Send + 'static,
+    release_memory: fn(),
+) -> io::Result<Ending> {
+    rayon::spawn(warm_up);
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(ide::STACK_SIZE).build()?;
     let mut inbox = Inbox::new(transport::read_in_background(input));
     let output = Arc::new(Output::new(output));
-    let (mut service, socket) = Server::service();
+    let (mut service, socket) = Server::service(release_memory);
     let (mut to_client, mut answers) = socket.split();
     let ending = runtime.block_on(async {
         let sender = output.clone();
@@ -77,4 +81,10 @@ pub fn serve(input: impl io::Read + Send + 'static, output: impl io::Write + Sen
     std::mem::forget(service);
     runtime.shutdown_background();
     Ok(ending)
+}
+
+/// Definitions, code and memory are loaded on first use. This loads the commonest while the client is still starting.
+fn warm_up() {
+    ide::Document::new(include_str!("warm_up.mlir"), ide::Registry::builtin()).warnings();
+    std::hint::black_box(vec![1u8; 2 << 20]);
 }

@@ -12,7 +12,7 @@ use crate::{
     state::{Open, State, lock},
 };
 
-const PAUSE: Duration = Duration::from_millis(60);
+pub(crate) const PAUSE: Duration = Duration::from_millis(60);
 
 /// Publishes for the file as it is now, unless a change that has already arrived comes first.
 pub(crate) fn publish(state: &Arc<State>, open: Arc<Open>) {

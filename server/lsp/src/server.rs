@@ -30,8 +30,8 @@ pub(crate) struct Server(Arc<State>);
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 impl Server {
-    pub fn service() -> (LspService<Server>, ClientSocket) {
-        let mut builder = LspService::build(|client| Server(Arc::new(State::new(client))));
+    pub fn service(release_memory: fn()) -> (LspService<Server>, ClientSocket) {
+        let mut builder = LspService::build(|client| Server(Arc::new(State::new(client, release_memory))));
         for (method, handler) in extensions::REQUESTS {
             builder = builder.custom_method(method, move |server: &Server, params: extensions::Params| {
                 let (state, uri) = (server.0.clone(), params.text_document.uri.clone());

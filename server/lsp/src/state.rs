@@ -13,7 +13,7 @@ use tower_lsp::{
     lsp_types::{MessageType, Url},
 };
 
-use crate::{capabilities::Peer, definitions::Definitions, file::File};
+use crate::{capabilities::Peer, definitions::Definitions, file::File, publish::PAUSE};
 
 pub(crate) struct State {
     pub client: Client,
@@ -22,6 +22,7 @@ pub(crate) struct State {
     files: Mutex<FxHashMap<Url, Arc<Open>>>,
     /// The messages that the user has been shown.
     reported: Mutex<FxHashSet<String>>,
+    release_memory: fn(),
 }
 
 /// A file that the client has open.
@@ -33,16 +34,20 @@ pub(crate) struct Open {
     revision: AtomicU64,
 }
 
+/// The memory of a longer file is given back to the system when it is closed.
+const LONG_FILE_BYTES: usize = 256 << 10;
+
 struct CancelOnDrop(Cancellation);
 
 impl State {
-    pub fn new(client: Client) -> State {
+    pub fn new(client: Client, release_memory: fn()) -> State {
         State {
             client,
             definitions: Definitions::default(),
             peer: OnceLock::new(),
             files: Mutex::default(),
             reported: Mutex::default(),
+            release_memory,
         }
     }
 
@@ -67,7 +72,16 @@ impl State {
     pub fn close(&self, uri: &Url) {
         if let Some(open) = lock(&self.files).remove(uri) {
             open.outdate();
-            tokio::task::spawn_blocking(move || drop(open));
+            let (is_long, release) = (open.read().document.text().len_bytes() > LONG_FILE_BYTES, self.release_memory);
+            tokio::spawn(async move {
+                // Outdated work lets go of the file by then.
+                tokio::time::sleep(2 * PAUSE * u32::from(is_long)).await;
+                _ = tokio::task::spawn_blocking(move || drop(open)).await;
+                if is_long {
+                    rayon::spawn_broadcast(move |_| release());
+                    release();
+                }
+            });
         }
     }
 

@@ -51,6 +51,7 @@ pub(super) struct Window<'a> {
 
 /// A guess at how much text an op takes, for sizing tables. Huge constants make it too low, hence the cap.
 const BYTES_PER_OP: usize = 48;
+const LONG_ITEM_OPS: usize = 1000;
 const MAX_RESERVED_OPS: usize = 1 << 16;
 
 impl Reading {
@@ -119,7 +120,10 @@ impl Reading {
     }
 
     pub fn finish(mut self) -> (Box<Ir>, Source) {
-        self.ir.shrink_to_fit();
+        // Shrinking copies, and the spare pages of a long item were never touched.
+        if self.ir.op_slots() < LONG_ITEM_OPS {
+            self.ir.shrink_to_fit();
+        }
         (self.ir, self.source)
     }
 

@@ -51,7 +51,7 @@ const MARGIN: usize = 1 << 10;
 const GROWTH: usize = 8;
 
 /// Erased ops keep their slots. Once they outnumber the others by this many, the item is read afresh.
-const MAX_GARBAGE: usize = 1 << 12;
+const MAX_GARBAGE: usize = 1 << 9;
 
 impl Damage {
     pub fn of(edit: &Edit<'_>) -> Damage {
