@@ -130,7 +130,9 @@ impl<'a> Unit<'a> {
         let next = self.after_blanks(offset);
         let next = self.slice(next..next + 2);
         let has_no_code = next.is_empty() || next == "//" || next.starts_with(['\r', '\n']);
-        has_no_code.then(|| self.slice(offset..self.line_span(offset).end))
+        // Code may follow a lone carriage return.
+        let rest = has_no_code.then(|| self.slice(offset..self.line_span(offset).end));
+        rest.filter(|rest| !rest.trim_end().contains('\r'))
     }
 
     /// An op's name as written, with its quotes in generic form.

@@ -125,8 +125,8 @@ pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
         loop {
             let found = at + memchr2(b'/', b'"', bytes.get(at..)?)?;
             if bytes[found..].starts_with(b"//") {
-                at = line_end(text, found);
-                return Some(found..at - usize::from(bytes[at - 1] == b'\r'));
+                at = comment_end(bytes, found);
+                return Some(found..at);
             }
             at = if bytes[found] == b'"' { string_end(bytes, found) } else { found + 1 };
         }
@@ -146,6 +146,11 @@ pub(crate) fn string_end(bytes: &[u8], quote: usize) -> usize {
         }
     }
     bytes.len()
+}
+
+/// As in MLIR, a lone carriage return ends a comment, though not a line.
+fn comment_end(bytes: &[u8], start: usize) -> usize {
+    memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |end| start + end)
 }
 
 fn leading_blanks(text: &str) -> usize {
@@ -174,7 +179,7 @@ impl<'a> Braces<'a> {
         while let Some(slash) = bytes.get(self.at..limit).and_then(|gap| memchr(b'/', gap)) {
             self.at += slash + 1;
             if bytes[self.at] == b'/' {
-                self.at = line_end(self.text, self.at);
+                self.at = comment_end(bytes, self.at);
             }
         }
     }
@@ -229,6 +234,7 @@ mod tests {
         assert_eq!(brace_balance(text), BraceBalance::default());
         assert_eq!(brace_balance("} { {} {"), BraceBalance { unmatched_closes: 1, unmatched_opens: 2 });
         assert_eq!(matching_brace("{ {}", 0), None);
+        assert_eq!(matching_brace("{ // }\r}", 0), Some(7));
     }
 
     #[test]
