@@ -1,17 +1,21 @@
 //! Symbol tables, built on first use and dropped when a named op changes.
 
-use cranelift_entity::packed_option::PackedOption;
+use std::sync::OnceLock;
+
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use crate::{Attr, BlockId, Ir, Op, OpId, OpStatus, Traits};
+use crate::{Attr, BlockId, Ir, Op, OpId, Traits};
 
 /// The attribute that names a symbol.
 pub const SYMBOL_NAME: &str = "sym_name";
 /// The attribute that says who may refer to a symbol.
 pub const SYMBOL_VISIBILITY: &str = "sym_visibility";
 
-/// For each block that holds symbols, the first op of each name.
-pub(crate) type SymbolTables = FxHashMap<BlockId, FxHashMap<Box<str>, OpId>>;
+/// By block. A block that was made later holds no symbol.
+pub(crate) type SymbolTables = Box<[OnceLock<SymbolTable>]>;
+/// The first op of each name.
+type SymbolTable = FxHashMap<Box<str>, OpId>;
 
 /// Where a symbol reference leads.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +40,8 @@ impl<'a> Op<'a> {
     pub fn child_symbol(self, name: &str) -> Option<Op<'a>> {
         let block = self.regions().next()?.entry()?;
         let ir = block.ir();
-        ir.symbols.get_or_init(|| build_tables(ir)).get(&block.id())?.get(name).map(|&op| block.with(op))
+        let tables = ir.symbols.get_or_init(|| vec![OnceLock::new(); ir.block_slots()].into());
+        tables.get(block.id().index())?.get_or_init(|| build_table(ir, block.id())).get(name).map(|&op| block.with(op))
     }
 
     /// The nearest op, starting from this one, that is or may be a symbol table.
@@ -78,18 +83,12 @@ impl<'a> Op<'a> {
     }
 }
 
-fn build_tables(ir: &Ir) -> SymbolTables {
-    let mut tables = SymbolTables::default();
-    let placed = |block: PackedOption<BlockId>, status| block.expand().filter(|_| status != OpStatus::Erased);
-    for (op, data) in ir.ops.iter() {
-        if let Some(block) = placed(data.block, data.status)
-            && let Some(name) = data.attrs.get(SYMBOL_NAME).and_then(Attr::as_str)
-        {
-            let first = tables.entry(block).or_default().entry(name.into()).or_insert(op);
-            if data.position < ir.ops[*first].position {
-                *first = op;
-            }
+fn build_table(ir: &Ir, block: BlockId) -> SymbolTable {
+    let mut table = SymbolTable::default();
+    for op in ir.ops_in(block) {
+        if let Some(name) = ir.attrs(op).get(SYMBOL_NAME).and_then(Attr::as_str) {
+            table.entry(name.into()).or_insert(op);
         }
     }
-    tables
+    table
 }
