@@ -120,7 +120,12 @@ impl Program {
             let attempt =
                 splice.parse(&self.environment, window, lines.len() - usize::from(is_all && item != ItemId::OUTLINE));
             if is_all || attempt.seen < (end - span.start) as Offset {
-                let change = splice.replace(&self.environment, attempt)?;
+                // A body that lost its brace may now run over the aliases after it.
+                let directive = self.environment.directives.first_after(span.start + splice.first.start as usize);
+                let passed = directive
+                    .zip(attempt.resume)
+                    .is_some_and(|(next, resume)| next.start < span.start + resume.at as usize);
+                let change = splice.replace(&self.environment, attempt).filter(|_| !passed)?;
                 self.read_bodies(&mut splice.reading, window);
                 return Some(change);
             }
