@@ -83,8 +83,7 @@ pub fn serve(
     Ok(ending)
 }
 
-/// Definitions, code and memory are loaded on first use. This loads the commonest while the client is still starting.
+/// Definitions and code are loaded on first use. This loads the commonest while the client is still starting.
 fn warm_up() {
     ide::Document::new(include_str!("warm_up.mlir"), ide::Registry::builtin()).warnings();
-    std::hint::black_box(vec![1u8; 2 << 20]);
 }

@@ -123,6 +123,7 @@ impl Program {
                 // A body that lost its brace may now run over the aliases after it.
                 let directive = self.environment.directives.first_after(span.start + splice.first.start as usize);
                 let passed = directive
+                    .filter(|_| item == ItemId::OUTLINE)
                     .zip(attempt.resume)
                     .is_some_and(|(next, resume)| next.start < span.start + resume.at as usize);
                 let change = splice.replace(&self.environment, attempt).filter(|_| !passed)?;

@@ -23,6 +23,8 @@ pub struct Session {
     last_number: i32,
 }
 
+/// How a server says that it takes no ranges.
+const WHOLE_TEXTS: i32 = 1;
 const PATIENCE: Duration = Duration::from_secs(120);
 
 impl Session {
@@ -67,6 +69,9 @@ impl Session {
 
     /// As [`Session::open`], for replacing a range.
     pub fn edit(&mut self, span: Range<usize>, new: &str) -> Result<(usize, Duration)> {
+        if self.capabilities["textDocumentSync"]["change"] == WHOLE_TEXTS {
+            return self.edit_whole(span, new);
+        }
         let change = json!({ "range": self.range(span.clone()), "text": new });
         self.text.replace_range(span, new);
         self.change(change)
