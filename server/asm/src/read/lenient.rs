@@ -8,7 +8,7 @@ use syntax::OpShape;
 use super::{
     op::{ReadOp, ResultNames, Unread},
     op_parser::OpParser,
-    source::{DefaultDialect, Naming},
+    source::{DefaultDialect, Naming, UNWRITTEN},
     state::{Argument, OpState, Operand, Successor},
 };
 use crate::{Piece, SOURCE_TEXT};
@@ -84,7 +84,10 @@ impl<'a> OpParser<'a> {
     /// Reads the regions that the op's own parser did not get to, and returns where the op ends.
     fn remaining_regions(&mut self, shape: &OpShape) -> usize {
         let source = &self.item.source;
-        let mut done = self.op.regions.last().map_or(0, |&last| (source.regions.get(last).end - self.origin) as usize);
+        // A region without braces has no end in the text.
+        let last_end =
+            self.op.regions.iter().map(|&region| source.regions.get(region).end).rfind(|&end| end != UNWRITTEN);
+        let mut done = last_end.map_or(0, |end| (end - self.origin) as usize);
         for (index, region) in shape.regions.iter().enumerate() {
             if region.start < done || region.start >= self.limit {
                 continue;
