@@ -84,14 +84,22 @@ export class Workbench {
   }
 
   async goTo(line: number, column: number): Promise<void> {
-    await this.page.keyboard.press("Control+g");
-    await this.pick(`:${line}:${column}`, `line ${line}`);
+    await this.openAndPick("Control+g", `:${line}:${column}`, `line ${line}`);
     await this.page.getByText(`Ln ${line}, Col ${column}`).waitFor();
   }
 
   async command(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.pick(`>${title}`, title);
+    await this.openAndPick("F1", `>${title}`, title);
+  }
+
+  /** An editor that takes the focus late closes the quick pick, which is then opened again. */
+  private async openAndPick(key: string, typed: string, label: string): Promise<void> {
+    const attempt = async (timeout: number): Promise<void> => {
+      await this.page.keyboard.press(key);
+      await this.quickInput.fill(typed, { timeout });
+      await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click({ timeout });
+    };
+    await attempt(10_000).catch(() => attempt(60_000));
   }
 
   /** Shows the hover at a position, which must hold `text`. */
