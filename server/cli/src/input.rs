@@ -26,7 +26,7 @@ pub enum Text {
 }
 
 /// The sizes of the files that are worth mapping.
-const MAPPED_BYTES: Range<usize> = 1 << 18..asm::MAX_UNIT_SIZE;
+const MAPPED_BYTES: Range<usize> = 1 << 18..MAX_UNIT_SIZE;
 
 /// The first bytes of MLIR's binary format.
 const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";

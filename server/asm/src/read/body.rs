@@ -4,6 +4,7 @@ use ir::{Attr, Ir, ItemId, RegionId, Traits, Type};
 use syntax::BodyEnd;
 
 use super::{
+    Program,
     item::{Located, Reading, Window},
     op_parser::{CurrentOp, OpParser},
     region::Closer,
@@ -11,7 +12,6 @@ use super::{
     source::{DefaultDialect, Mention, Naming, Offset, RegionSource, Source},
     state::Argument,
 };
-use crate::Environment;
 
 /// A body that the outline's reader skipped.
 pub(super) struct DeferredBody {
@@ -30,8 +30,6 @@ pub(super) struct Header {
     depth: usize,
     /// Whether the body ends with a brace.
     pub closed: bool,
-    /// Whether its end was found by matching braces, and not by indentation.
-    pub trusts_braces: bool,
     /// Whether the body may end elsewhere if the unit's braces could not be trusted, or the other way round.
     pub ambiguous: bool,
 }
@@ -71,16 +69,7 @@ impl OpParser<'_> {
         });
         let CurrentOp { default_dialect, depth, .. } = self.op;
         let (arguments, op_name) = (arguments.collect(), name.as_str());
-        let header = Header {
-            arguments,
-            indent,
-            op_name,
-            default_dialect,
-            depth,
-            closed,
-            trusts_braces: self.item.pending.trust_braces,
-            ambiguous: false,
-        };
+        let header = Header { arguments, indent, op_name, default_dialect, depth, closed, ambiguous: false };
         self.item.pending.bodies.push(DeferredBody { region, header });
         self.seek(end + usize::from(closed));
         true
@@ -117,16 +106,17 @@ impl OpParser<'_> {
 
 /// Reads the body that opens at `open` and ends with the window's text, on up to so many threads.
 pub(super) fn read_body(
-    environment: &Environment,
+    program: &Program,
     window: Window<'_>,
     open: usize,
     (item, owner): (ItemId, RegionId),
     mut header: Header,
     threads: usize,
 ) -> (Box<Ir>, Source) {
+    let environment = program.environment();
     let limit = window.text.len() - usize::from(header.closed);
     let own_end = Some(limit).filter(|_| header.closed);
-    let otherwise = body_end(window.text, open, header.indent, header.op_name, !header.trusts_braces);
+    let otherwise = body_end(window.text, open, header.indent, header.op_name, !program.has_paired_braces());
     header.ambiguous = own_end != Some(otherwise.end) || !otherwise.closed;
     let mut reading = Reading::with_retry(
         window.text.len() - open,

@@ -66,7 +66,7 @@ impl Program {
             let (start, end) = (regions.get(region).start as usize, regions.get(region).end as usize);
             let own = Window { text: &window.text[..end - window.base], item_base: start, ..window };
             let threads = (rayon::current_num_threads() * (end - start)).div_ceil(window.text.len());
-            read_body(&self.environment, own, start - window.base, (item, region), header, threads)
+            read_body(self, own, start - window.base, (item, region), header, threads)
         };
         let read: Vec<_> = if window.text.len() < PARALLEL_BYTES || bodies.len() < 2 {
             bodies.into_iter().zip(&items).map(read).collect()
@@ -82,7 +82,7 @@ impl Program {
     fn outline(&mut self, reading: &mut Reading, text: &str, top_level: BlockId) {
         self.environment = self.environment.without_aliases();
         self.module.resources.clear();
-        reading.pending.trust_braces = self.open_braces == 0;
+        reading.pending.trust_braces = self.has_paired_braces();
         let (mut at, mut seen) = (text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len(), 0);
         loop {
             // A parser borrows the aliases, so each definition takes a new one.

@@ -89,7 +89,7 @@ impl Program {
 
         let (ir, mut source) = (self.module.take(item), self.sources.take(item));
         let scopes = source.scopes.take().map_or_else(|| Scopes::of(&ir, &mut source), |scopes| *scopes);
-        let pending = Pending { trust_braces: self.open_braces == 0, ..Pending::default() };
+        let pending = Pending { trust_braces: self.has_paired_braces(), ..Pending::default() };
         let first = source.ops.get(site.first);
         source.errors.retain(|error| !(first.start..old.end).contains(&error.anchor));
         source.shift(old.end, damage.delta as Offset);

@@ -76,7 +76,7 @@ impl Program {
             let span = self.region_span(self.module.item_root(item))?;
             let header = self.source(item).header.clone()?;
             let is_ambiguous = header.ambiguous || may_end_body(edit, &header);
-            let is_plain = keeps_braces && header.closed && (self.open_braces == 0 || !is_ambiguous);
+            let is_plain = keeps_braces && header.closed && (self.has_paired_braces() || !is_ambiguous);
             let span = span.start..span.end.checked_add_signed(damage.delta)?;
             let worth_splicing = is_plain && self.module.item(item).live_ops() >= MIN_OPS_TO_SPLICE;
             self.sources.by_item[item.as_u32() as usize].header.iter_mut().for_each(|own| own.ambiguous = is_ambiguous);
@@ -91,9 +91,9 @@ impl Program {
 
     /// Counts the braces anew, unless that may change how text outside `body` is read.
     fn rebalance(&mut self, edit: &Edit<'_>, body: Option<ItemId>) -> Option<()> {
-        let trusted = self.open_braces == 0;
+        let trusted = self.has_paired_braces();
         self.open_braces += open_braces(edit.new_lines) - open_braces(edit.old_lines);
-        let flipped = trusted != (self.open_braces == 0);
+        let flipped = trusted != self.has_paired_braces();
         let moves_ends = flipped && self.sources.ambiguous.iter().any(|(item, &is)| is && Some(item) != body);
         // The grammar finds the regions of an op that is not understood by matching braces.
         let outline = self.module.item(ItemId::OUTLINE);
@@ -126,12 +126,12 @@ impl Program {
         item: ItemId,
         text: RopeSlice<'_>,
         span: Range<usize>,
-        mut header: Header,
+        header: Header,
     ) -> Option<Change> {
         let base = line_start(text, span.start);
         let lines = Cow::from(text.byte_slice(base..span.end));
         let (window, open) = (Window { text: &lines, base, item_base: span.start }, span.start - base);
-        let end = body_end(&lines, open, header.indent, header.op_name, self.open_braces == 0);
+        let end = body_end(&lines, open, header.indent, header.op_name, self.has_paired_braces());
         if !header.closed || !end.closed || end.end + 1 != lines.len() {
             return None;
         }
@@ -140,9 +140,7 @@ impl Program {
             return None;
         }
         let owner = self.module.item(item).owner()?;
-        header.trusts_braces = self.has_paired_braces();
-        let (ir, source) =
-            read_body(&self.environment, window, open, (item, owner), header, rayon::current_num_threads());
+        let (ir, source) = read_body(self, window, open, (item, owner), header, rayon::current_num_threads());
         self.put(ir, source);
         Some(Change::Body(item))
     }
