@@ -40,11 +40,6 @@ impl Dense {
         Dense::from_bytes(width, 1, pack(values))
     }
 
-    /// Float elements.
-    pub fn from_floats(kind: FloatKind, values: impl IntoIterator<Item = Float>) -> Dense {
-        Dense::from_ints(kind.width(), values.into_iter().map(Float::bitcast))
-    }
-
     /// Complex elements, from the bits of alternating real and imaginary parts.
     pub fn from_complex(width: u32, parts: impl IntoIterator<Item = Int>) -> Dense {
         Dense::from_bytes(width, 2, pack(parts))

@@ -155,10 +155,6 @@ impl Failure {
         self.at(Fault::Operand(index))
     }
 
-    pub fn at_result(self, index: usize) -> Failure {
-        self.at(Fault::Result(index))
-    }
-
     pub fn at_attr(self, name: &str) -> Failure {
         self.at(Fault::Attribute(Name::new(name)))
     }

@@ -16,7 +16,6 @@ mod name;
 mod number;
 mod op_name;
 mod parametric;
-mod snapshot;
 mod symbols;
 mod types;
 
@@ -38,7 +37,6 @@ pub use name::Name;
 pub use number::*;
 pub use op_name::{OpInfo, OpName, Traits};
 pub use parametric::{Parametric, ParametricInfo};
-pub use snapshot::{Mapping, OpSnapshot, RegionSnapshot};
 pub use symbols::{Lookup, SYMBOL_NAME, SYMBOL_VISIBILITY};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind, compatible_dims, compatible_shapes};
 

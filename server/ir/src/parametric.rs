@@ -59,12 +59,6 @@ impl Parametric {
     pub fn type_param(&self, name: &str) -> Option<Type> {
         self.param(name)?.as_type()
     }
-
-    /// A copy in which one parameter is set, or left out.
-    pub fn with_param(&self, name: Name, value: Option<Attr>) -> Parametric {
-        let others = self.params.iter().filter(|(own, _)| *own != name).cloned();
-        Parametric::new(self.info, others.chain(value.map(|value| (name, value))))
-    }
 }
 
 impl PartialEq for Parametric {

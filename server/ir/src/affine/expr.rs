@@ -36,6 +36,7 @@ enum Node {
 #[derive(PartialEq, Eq, Hash)]
 struct Binary {
     op: AffineOp,
+    // The next three are kept, since simplification asks for them at every level.
     size: u32,
     is_symbolic: bool,
     divisor: i64,

@@ -87,14 +87,9 @@ impl AffineMap {
 
     /// Whether the results are distinct dimensions and there are no symbols.
     pub fn is_projected_permutation(&self) -> bool {
-        self.num_symbols == 0 && self.are_distinct_dims(self.results.iter())
-    }
-
-    /// Like [`Self::is_projected_permutation`], but a result may also be the constant zero.
-    pub fn is_projected_permutation_with_zeros(&self) -> bool {
-        self.num_symbols == 0
-            && self.num_results() <= self.num_dims
-            && self.are_distinct_dims(self.results.iter().filter(|result| result.as_constant() != Some(0)))
+        let mut seen: smallvec::SmallVec<[bool; 16]> = smallvec::smallvec![false; self.num_dims];
+        let mut is_new = |dim: usize| seen.get_mut(dim).is_some_and(|seen| !std::mem::replace(seen, true));
+        self.num_symbols == 0 && self.results.iter().all(|result| result.as_dim().is_some_and(&mut is_new))
     }
 
     /// The position of each result, if all are bare dimensions.
@@ -145,13 +140,6 @@ impl AffineMap {
     pub fn evaluate(&self, inputs: &[i64]) -> Option<Vec<i64>> {
         let (dims, symbols) = inputs.split_at_checked(self.num_dims)?;
         self.results.iter().map(|result| result.evaluate(dims, symbols)).collect()
-    }
-
-    fn are_distinct_dims<'a>(&self, mut results: impl Iterator<Item = &'a AffineExpr>) -> bool {
-        let mut seen: smallvec::SmallVec<[bool; 16]> = smallvec::smallvec![false; self.num_dims];
-        results.all(|result| {
-            result.as_dim().and_then(|dim| seen.get_mut(dim)).is_some_and(|seen| !std::mem::replace(seen, true))
-        })
     }
 }
 

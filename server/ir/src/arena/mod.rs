@@ -1,55 +1,26 @@
-//! The storage of one item's ops, blocks, regions and values, and every way to change it.
+//! The storage of one item's ops, blocks, regions and values.
 //!
 //! Ids are never reused: an erased entity keeps its slot until the whole [`Ir`] is dropped.
 
 mod append;
+mod data;
+mod edges;
+mod erase;
+mod ids;
 mod layout;
 mod uses;
 
 use std::sync::OnceLock;
 
-use cranelift_entity::{
-    EntityList, EntityRef, ListPool, PrimaryMap, SecondaryMap, entity_impl,
-    packed_option::{PackedOption, ReservedValue},
+use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap};
+
+pub(crate) use self::data::{BlockData, OpData, RegionData, Run, UseData, ValueData};
+pub use self::{
+    append::Renumbering,
+    ids::{BlockId, ItemId, OpId, RegionId, UseId, ValueId},
+    layout::InsertionPoint,
 };
-
-pub use self::{append::Renumbering, layout::InsertionPoint};
 use crate::{Attr, Attrs, Name, OpName, Type, symbols::SymbolTables};
-
-macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(u32);
-        entity_impl!($name, $prefix);
-    )*};
-}
-
-ids! {
-    /// One arena of a module: the outline or a function's body.
-    ItemId "item";
-    OpId "op";
-    ValueId "value";
-    BlockId "block";
-    RegionId "region";
-    /// One operand of one op.
-    UseId "use";
-}
-
-impl ItemId {
-    /// The item that holds everything outside function bodies.
-    pub const OUTLINE: ItemId = ItemId(0);
-}
-
-impl ValueId {
-    /// An operand that [`Ir::set_operand`] fills in later.
-    pub const UNBOUND: ValueId = ValueId(u32::MAX);
-}
-
-impl BlockId {
-    /// A successor that [`Ir::set_successor`] fills in later.
-    pub const UNBOUND: BlockId = BlockId(u32::MAX - 1);
-}
 
 /// The arena of one item. Read it through the handles of a [`crate::Module`].
 #[derive(Clone)]
@@ -104,78 +75,6 @@ pub enum ValueDef {
     /// Stands in for a value that is undefined, or whose type is not the one written at the use.
     /// It has the written type, so that its users are checked as their author meant them.
     Placeholder(Option<ValueId>),
-}
-
-#[derive(Clone)]
-pub(crate) struct OpData {
-    pub name: OpName,
-    pub attrs: Attrs,
-    pub operands: Run,
-    pub results: Run,
-    pub successors: EntityList<BlockId>,
-    pub regions: EntityList<RegionId>,
-    pub block: PackedOption<BlockId>,
-    pub previous: PackedOption<OpId>,
-    pub next: PackedOption<OpId>,
-    /// Increases along a block, with gaps.
-    pub position: u32,
-    pub status: OpStatus,
-    pub is_rejected: bool,
-}
-
-/// Consecutive ids.
-#[derive(Clone, Copy)]
-pub(crate) struct Run {
-    pub start: u32,
-    pub len: u32,
-}
-
-#[derive(Clone)]
-pub(crate) struct ValueData {
-    pub ty: Type,
-    pub def: ValueDef,
-    pub first_use: PackedOption<UseId>,
-}
-
-#[derive(Clone)]
-pub(crate) struct UseData {
-    pub value: ValueId,
-    pub user: OpId,
-    pub previous: PackedOption<UseId>,
-    pub next: PackedOption<UseId>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct BlockData {
-    pub arguments: EntityList<ValueId>,
-    pub region: PackedOption<RegionId>,
-    pub first: PackedOption<OpId>,
-    pub last: PackedOption<OpId>,
-    /// The number of edges that lead here, and the exclusive or of their branches' ids: the id itself if there is one.
-    pub edges: (u32, u32),
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct RegionData {
-    pub op: PackedOption<OpId>,
-    pub blocks: EntityList<BlockId>,
-    /// The item that stores this region's blocks, if it is not this one.
-    pub body: PackedOption<ItemId>,
-}
-
-impl Run {
-    fn new(start: usize, len: usize) -> Run {
-        Run { start: start as u32, len: len as u32 }
-    }
-
-    pub fn ids<I: EntityRef>(self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
-        (self.start..self.start + self.len).map(|index| I::new(index as usize))
-    }
-
-    pub fn get<I: EntityRef>(self, index: usize) -> I {
-        assert!(index < self.len as usize, "no operand or result #{index}");
-        I::new(self.start as usize + index)
-    }
 }
 
 impl NewOp<'_> {
@@ -388,7 +287,9 @@ impl Ir {
 
     /// Records the verifier's verdict. See [`crate::Op::is_valid`].
     pub fn set_rejected(&mut self, op: OpId, is_rejected: bool) {
-        self.ops.get_mut(op).into_iter().for_each(|op| op.is_rejected = is_rejected);
+        if let Some(op) = self.ops.get_mut(op) {
+            op.is_rejected = is_rejected;
+        }
     }
 
     /// Sets an attribute, or removes it.
@@ -400,40 +301,6 @@ impl Ir {
             Some(value) => self.ops[op].attrs.set(name, value),
             None => self.ops[op].attrs.remove(&name),
         };
-    }
-
-    pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
-        let old = std::mem::replace(&mut self.ops[op].successors.as_mut_slice(&mut self.block_lists)[index], block);
-        self.count_edge(op, old, -1);
-        self.count_edge(op, block, 1);
-    }
-
-    pub fn set_successors(&mut self, op: OpId, blocks: &[BlockId]) {
-        self.forget_edges(op);
-        blocks.iter().for_each(|&block| self.count_edge(op, block, 1));
-        self.ops[op].successors.clear(&mut self.block_lists);
-        self.ops[op].successors = EntityList::from_slice(blocks, &mut self.block_lists);
-    }
-
-    /// The number of edges that lead to a block.
-    pub fn edge_count(&self, block: BlockId) -> usize {
-        self.blocks[block].edges.0 as usize
-    }
-
-    /// The branch of the only edge that leads to a block.
-    pub fn only_branch_to(&self, block: BlockId) -> Option<OpId> {
-        let (count, branch) = self.blocks[block].edges;
-        (count == 1).then_some(OpId(branch))
-    }
-
-    fn count_edge(&mut self, branch: OpId, block: BlockId, change: i32) {
-        if let Some(BlockData { edges, .. }) = self.blocks.get_mut(block) {
-            *edges = (edges.0.wrapping_add_signed(change), edges.1 ^ branch.0);
-        }
-    }
-
-    fn forget_edges(&mut self, op: OpId) {
-        (0..self.successors(op).len()).for_each(|index| self.count_edge(op, self.successors(op)[index], -1));
     }
 
     pub fn set_location(&mut self, op: OpId, location: Attr) {
@@ -454,48 +321,6 @@ impl Ir {
         self.regions[region].body.expand()
     }
 
-    /// Removes an op and all inside it. The caller sees to the uses of its results.
-    pub fn erase_op(&mut self, op: OpId) {
-        self.detach_op(op);
-        self.erase_ops(vec![op]);
-    }
-
-    /// Removes a block and all inside it. The caller sees to its predecessors and the uses of its values.
-    pub fn erase_block(&mut self, block: BlockId) {
-        self.detach_block(block);
-        self.erase_ops(self.ops_in(block).collect());
-    }
-
-    /// Removes all the blocks of a region.
-    pub fn clear_region(&mut self, region: RegionId) {
-        let mut ops = Vec::new();
-        self.take_blocks(region, &mut ops);
-        self.erase_ops(ops);
-    }
-
-    fn take_blocks(&mut self, region: RegionId, ops: &mut Vec<OpId>) {
-        self.released.extend(self.regions[region].body.take());
-        for block in self.blocks(region).to_vec() {
-            self.blocks[block].region = None.into();
-            ops.extend(self.ops_in(block));
-        }
-        self.regions[region].blocks.clear(&mut self.block_lists);
-    }
-
-    fn erase_ops(&mut self, mut ops: Vec<OpId>) {
-        while let Some(op) = ops.pop() {
-            self.drop_uses(op);
-            self.forget_edges(op);
-            self.forget_symbols_if_named(op);
-            self.ops[op].status = OpStatus::Erased;
-            self.ops[op].attrs = Attrs::new();
-            self.live_ops -= 1;
-            for region in self.regions(op).to_vec() {
-                self.take_blocks(region, &mut ops);
-            }
-        }
-    }
-
     fn create_value(&mut self, ty: Type, def: ValueDef) -> ValueId {
         self.values.push(ValueData { ty, def, first_use: None.into() })
     }
@@ -505,8 +330,4 @@ impl Ir {
             self.symbols.take();
         }
     }
-}
-
-fn is_bound(value: ValueId) -> bool {
-    !value.is_reserved_value()
 }

@@ -1,6 +1,8 @@
 //! Operands, and the list of uses that each value keeps.
 
-use super::{Ir, OpId, Run, UseData, UseId, ValueId, is_bound};
+use cranelift_entity::packed_option::ReservedValue;
+
+use super::{Ir, OpId, Run, UseData, UseId, ValueId};
 
 impl Ir {
     /// The uses of a value, most recent first.
@@ -84,4 +86,8 @@ impl Ir {
             self.uses[next].previous = previous;
         }
     }
+}
+
+fn is_bound(value: ValueId) -> bool {
+    !value.is_reserved_value()
 }
