@@ -3,15 +3,16 @@
 use ods::{Arity, OPERAND_SEGMENT_SIZES, OpDef, Part, RESULT_SEGMENT_SIZES, Segments, Spelling};
 
 use super::program::{Clause, Element, Group, Item, Literal, Optional, Program, Variable};
+use super::text::{FormatText, Spacing};
 use super::typing;
 use crate::hooks::installed;
 
 /// `None` if the format is malformed or names a directive that has no hook.
 pub(super) fn compile(def: &'static OpDef, text: &'static str) -> Option<Program> {
     let mut compiler =
-        Compiler { def, rest: text, wants_space: true, after_punctuation: false, spelled: Vec::new(), depth: 0 };
+        Compiler { def, text: FormatText(text), spacing: Spacing::AFTER_WORD, spelled: Vec::new(), depth: 0 };
     let (elements, _) = compiler.sequence()?;
-    if !compiler.rest.trim().is_empty() {
+    if !compiler.text.at_end() {
         return None;
     }
     let spelled = compiler.spelled;
@@ -53,10 +54,9 @@ const MAX_DEPTH: usize = 32;
 
 struct Compiler {
     def: &'static OpDef,
-    rest: &'static str,
-    /// Spacing is decided by the order of the format's text, whichever groups an op turns out to print.
-    wants_space: bool,
-    after_punctuation: bool,
+    text: FormatText,
+    spacing: Spacing,
+    /// The parts of the op that the format has named so far.
     spelled: Vec<Variable>,
     depth: usize,
 }
@@ -68,9 +68,9 @@ impl Compiler {
     fn sequence(&mut self) -> Option<Sequence> {
         let (mut elements, mut anchor) = (Vec::new(), None);
         self.nested(|this| {
-            while !this.rest.trim_start().is_empty() && !this.rest.trim_start().starts_with([')', '|']) {
+            while !(this.text.at_end() || this.text.at(")") || this.text.at("|")) {
                 let element = this.element()?;
-                if this.eat("^") {
+                if this.text.eat("^") {
                     anchor = Some(elements.len());
                 }
                 elements.extend(element);
@@ -82,20 +82,20 @@ impl Compiler {
 
     /// The inner `None` is an element that only affects spacing.
     fn element(&mut self) -> Option<Option<Element>> {
-        if self.eat("`") {
-            return Some(match self.until('`')? {
+        if self.text.eat("`") {
+            return Some(match self.text.until('`')? {
                 "\\n" => Some(Element::Newline),
                 text @ ("" | " ") => {
-                    (self.wants_space, self.after_punctuation) = (false, text.is_empty());
+                    self.spacing = Spacing { wants_space: false, after_punctuation: text.is_empty() };
                     (text == " ").then_some(Element::Space)
                 }
                 text => Some(Element::Literal(self.literal(text))),
             });
         }
-        if self.eat("(") {
+        if self.text.eat("(") {
             return self.optional().map(Some);
         }
-        if self.eat("oilist") {
+        if self.text.eat("oilist") {
             return self.clauses().map(Some);
         }
         let dictionaries = [
@@ -103,30 +103,24 @@ impl Compiler {
             ("attr-dict", Element::AttrDict { keyword: false }),
             ("prop-dict", Element::PropDict),
         ];
-        if let Some((_, element)) = dictionaries.into_iter().find(|(word, _)| self.eat(word)) {
-            self.after_punctuation = false;
+        if let Some((_, element)) = dictionaries.into_iter().find(|(word, _)| self.text.eat(word)) {
+            self.spacing.after_punctuation = false;
             return Some(Some(element));
         }
-        let space = self.wants_space || !self.after_punctuation;
-        (self.wants_space, self.after_punctuation) = (true, false);
-        Some(Some(Element::Item { space, item: self.item()? }))
+        Some(Some(Element::Item { space: self.spacing.value(), item: self.item()? }))
     }
 
     fn literal(&mut self, text: &'static str) -> Literal {
-        let tight = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
-        let space = self.wants_space && !(text.len() == 1 && tight.contains(text));
-        let is_keyword = text.starts_with(|first: char| first == '_' || first.is_ascii_alphabetic());
-        self.wants_space = !matches!(text, "<" | "(" | "{" | "[");
-        self.after_punctuation = !is_keyword;
-        Literal { space, text, is_keyword }
+        let space = self.spacing.literal(text);
+        Literal { space, text, is_keyword: !self.spacing.after_punctuation }
     }
 
     fn optional(&mut self) -> Option<Element> {
         let (mut then, then_anchor) = self.sequence()?;
-        self.expect(")")?;
+        self.text.expect(")")?;
         let (mut otherwise, else_anchor) =
-            if self.eat(":") { self.parenthesized(Self::sequence)? } else { Sequence::default() };
-        self.expect("?")?;
+            if self.text.eat(":") { self.parenthesized(Self::sequence)? } else { Sequence::default() };
+        self.text.expect("?")?;
         let inverted = then_anchor.is_none();
         let position = then_anchor.or(else_anchor)?;
         let branch = if inverted { &mut otherwise } else { &mut then };
@@ -140,11 +134,11 @@ impl Compiler {
     }
 
     fn clauses(&mut self) -> Option<Element> {
-        self.expect("(")?;
+        self.text.expect("(")?;
         let mut clauses = Vec::new();
         loop {
-            self.expect("`")?;
-            let keyword = self.until('`')?;
+            self.text.expect("`")?;
+            let keyword = self.text.until('`')?;
             let keyword = self.literal(keyword);
             let (mut elements, _) = self.sequence()?;
             let mut variables = Vec::new();
@@ -154,8 +148,8 @@ impl Compiler {
                 elements.clear();
             }
             clauses.push(Clause { keyword, elements, variables, implied });
-            if !self.eat("|") {
-                self.expect(")")?;
+            if !self.text.eat("|") {
+                self.text.expect(")")?;
                 return Some(Element::Clauses(clauses));
             }
         }
@@ -169,21 +163,21 @@ impl Compiler {
     }
 
     fn item(&mut self) -> Option<Item> {
-        if self.eat("custom") {
-            self.expect("<")?;
-            let directive = installed().ops.directive_for(self.def, self.until('>')?.trim())?;
+        if self.text.eat("custom") {
+            self.text.expect("<")?;
+            let directive = installed().ops.directive_for(self.def, self.text.until('>')?.trim())?;
             return Some(Item::Custom { directive, arguments: self.parenthesized(Self::arguments)? });
         }
-        if self.eat("functional-type") {
+        if self.text.eat("functional-type") {
             let [inputs, results] = self.parenthesized(|this| {
                 let inputs = this.types()?;
-                this.expect(",")?;
+                this.text.expect(",")?;
                 Some([inputs, this.types()?])
             })?;
             self.spelled.extend([inputs, results]);
             return Some(Item::FunctionalType { inputs, results });
         }
-        let qualified = self.rest.trim_start().starts_with("qualified");
+        let qualified = self.text.at("qualified");
         let variable = self.variable()?;
         self.spelled.push(variable);
         Some(Item::Variable { variable, qualified })
@@ -191,35 +185,35 @@ impl Compiler {
 
     fn arguments(&mut self) -> Option<Vec<Variable>> {
         let mut arguments = Vec::new();
-        while !self.rest.trim_start().starts_with(')') {
-            arguments.push(if self.eat("ref") {
+        while !self.text.at(")") {
+            arguments.push(if self.text.eat("ref") {
                 self.parenthesized(Self::variable)?
             } else {
                 let variable = self.variable()?;
                 self.spelled.push(variable);
                 variable
             });
-            self.eat(",");
+            self.text.eat(",");
         }
         Some(arguments)
     }
 
     fn variable(&mut self) -> Option<Variable> {
-        if self.eat("\"") {
-            return self.until('"').map(Variable::Text);
+        if self.text.eat("\"") {
+            return self.text.until('"').map(Variable::Text);
         }
-        if self.eat("$") {
-            let name = self.word();
+        if self.text.eat("$") {
+            let name = self.text.word();
             return self.named(name);
         }
-        match self.word() {
+        match self.text.word() {
             "qualified" => self.parenthesized(Self::variable),
             "type" => self.parenthesized(Self::types),
             "operands" => Some(Variable::Operands(Group::All)),
             "results" => Some(Variable::ResultTypes(Group::All)),
             "regions" => Some(Variable::Regions(Group::All)),
             "successors" => Some(Variable::Successors(Group::All)),
-            "attr" | "prop" => self.expect("-dict").map(|()| Variable::Dictionary),
+            "attr" | "prop" => self.text.expect("-dict").map(|()| Variable::Dictionary),
             _ => None,
         }
     }
@@ -246,9 +240,9 @@ impl Compiler {
     }
 
     fn parenthesized<T>(&mut self, inner: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.expect("(")?;
+        self.text.expect("(")?;
         let result = self.nested(inner)?;
-        self.expect(")").map(|()| result)
+        self.text.expect(")").map(|()| result)
     }
 
     fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
@@ -256,26 +250,5 @@ impl Compiler {
         let result = if self.depth <= MAX_DEPTH { inner(self) } else { None };
         self.depth -= 1;
         result
-    }
-
-    fn word(&mut self) -> &'static str {
-        let text = self.rest.trim_start();
-        let word;
-        (word, self.rest) = text.split_at(text.find(|c: char| c != '_' && !c.is_alphanumeric()).unwrap_or(text.len()));
-        word
-    }
-
-    fn until(&mut self, end: char) -> Option<&'static str> {
-        let text;
-        (text, self.rest) = self.rest.split_once(end)?;
-        Some(text)
-    }
-
-    fn eat(&mut self, token: &str) -> bool {
-        self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn expect(&mut self, token: &str) -> Option<()> {
-        self.eat(token).then_some(())
     }
 }

@@ -8,6 +8,7 @@ mod print;
 mod program;
 mod read;
 mod template;
+pub(crate) mod text;
 mod typing;
 
 use ir::Op;

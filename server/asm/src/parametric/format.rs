@@ -4,6 +4,7 @@ use ods::{ParameterKind, ParametricDef};
 
 use super::parameter::Parameter;
 use super::{ParseParameters, PrintParameters};
+use crate::format::text::{FormatText, Spacing};
 use crate::hooks::installed;
 
 pub(super) type Format = Vec<Piece>;
@@ -40,38 +41,24 @@ pub(super) struct Custom {
 
 struct Compiler {
     def: &'static ParametricDef,
-    rest: &'static str,
-    wants_space: bool,
-    follows_punctuation: bool,
+    text: FormatText,
+    spacing: Spacing,
+    /// The parameters that `^` has marked in the innermost group.
     anchors: Vec<usize>,
 }
 
 /// `None` if the format is malformed or needs code that has no hook.
 pub(super) fn compile(def: &'static ParametricDef, text: &'static str) -> Option<Format> {
-    let mut compiler = Compiler { def, rest: text, wants_space: true, follows_punctuation: false, anchors: Vec::new() };
-    compiler.sequence(0).filter(|_| compiler.rest.trim().is_empty())
+    let mut compiler = Compiler { def, text: FormatText(text), spacing: Spacing::AFTER_WORD, anchors: Vec::new() };
+    compiler.sequence(0).filter(|_| compiler.text.at_end())
 }
 
 impl Compiler {
-    fn eat(&mut self, token: &str) -> bool {
-        self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn expect(&mut self, token: &str) -> Option<()> {
-        self.eat(token).then_some(())
-    }
-
-    fn until(&mut self, end: char) -> Option<&'static str> {
-        let (text, rest) = self.rest.split_once(end)?;
-        self.rest = rest;
-        Some(text)
-    }
-
     fn sequence(&mut self, depth: usize) -> Option<Format> {
         let mut pieces = Vec::new();
-        while !self.rest.trim_start().is_empty() && !self.rest.trim_start().starts_with(')') {
+        while !self.text.at_end() && !self.text.at(")") {
             self.piece(&mut pieces, depth)?;
-            if self.eat("^") {
+            if self.text.eat("^") {
                 self.anchors = match pieces.last()? {
                     Piece::Parameter(parameter, _) => vec![parameter.index],
                     Piece::List(parameters) => parameters.iter().map(|parameter| parameter.index).collect(),
@@ -85,82 +72,75 @@ impl Compiler {
     }
 
     fn piece(&mut self, pieces: &mut Format, depth: usize) -> Option<()> {
-        let piece = if self.eat("`") {
-            let literal = self.until('`')?;
-            let Some(piece) = self.literal(pieces, literal) else { return Some(()) };
-            piece
-        } else if self.eat("(") {
+        let piece = if self.text.eat("`") {
+            let literal = self.text.until('`')?;
+            self.literal(pieces, literal);
+            return Some(());
+        } else if self.text.eat("(") {
             self.group(depth)?
-        } else if self.eat("params") {
-            self.value_space();
+        } else if self.text.eat("params") {
+            self.spacing.value();
             Piece::List(self.all_parameters()?)
-        } else if self.eat("struct") {
-            let has_space = self.value_space();
+        } else if self.text.eat("struct") {
+            let has_space = self.spacing.value();
             Piece::Struct(self.fields()?, has_space)
-        } else if self.eat("custom") {
-            if self.value_space() {
+        } else if self.text.eat("custom") {
+            if self.spacing.value() {
                 pieces.push(Piece::Space);
             }
             Piece::Custom(self.custom()?)
         } else {
-            Piece::Parameter(self.parameter()?, self.value_space())
+            Piece::Parameter(self.parameter()?, self.spacing.value())
         };
         pieces.push(piece);
         Some(())
     }
 
-    /// Whether a space precedes the value that comes now.
-    fn value_space(&mut self) -> bool {
-        let has_space = self.wants_space || !self.follows_punctuation;
-        (self.wants_space, self.follows_punctuation) = (true, false);
-        has_space
-    }
-
-    fn literal(&mut self, pieces: &mut Format, literal: &'static str) -> Option<Piece> {
-        if matches!(literal, "" | " " | "\\n" | "\n") {
-            (self.wants_space, self.follows_punctuation) = (false, self.follows_punctuation || literal.is_empty());
-            return (!literal.is_empty()).then_some(if literal == " " { Piece::Space } else { Piece::Newline });
+    fn literal(&mut self, pieces: &mut Format, literal: &'static str) {
+        match literal {
+            "" => self.spacing = Spacing { wants_space: false, after_punctuation: true },
+            " " | "\\n" | "\n" => {
+                self.spacing.wants_space = false;
+                pieces.push(if literal == " " { Piece::Space } else { Piece::Newline });
+            }
+            _ => {
+                if self.spacing.literal(literal) {
+                    pieces.push(Piece::Space);
+                }
+                pieces.push(Piece::Literal(literal));
+            }
         }
-        let hugging = if self.follows_punctuation { ">)}]," } else { "<>(){}[]," };
-        if self.wants_space && !(literal.len() == 1 && hugging.contains(literal)) {
-            pieces.push(Piece::Space);
-        }
-        self.wants_space = !matches!(literal, "<" | "(" | "{" | "[");
-        self.follows_punctuation = !literal.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
-        Some(Piece::Literal(literal))
     }
 
     fn group(&mut self, depth: usize) -> Option<Piece> {
         let depth = Some(depth + 1).filter(|&depth| depth < 64)?;
         let outer_anchors = std::mem::take(&mut self.anchors);
-        let spacing = (self.wants_space, self.follows_punctuation);
+        let spacing = self.spacing;
         let then = self.sequence(depth)?;
         let is_anchor_in_then = !self.anchors.is_empty();
-        self.expect(")")?;
+        self.text.expect(")")?;
         let mut otherwise = Vec::new();
-        if self.eat(":") {
-            (self.wants_space, self.follows_punctuation) = spacing;
-            self.expect("(")?;
+        if self.text.eat(":") {
+            self.spacing = spacing;
+            self.text.expect("(")?;
             otherwise = self.sequence(depth)?;
-            self.expect(")")?;
+            self.text.expect(")")?;
         }
         let anchors = std::mem::replace(&mut self.anchors, outer_anchors);
-        self.expect("?").map(|()| Piece::Group { then, otherwise, anchors, is_anchor_in_then })
+        self.text.expect("?").map(|()| Piece::Group { then, otherwise, anchors, is_anchor_in_then })
     }
 
     fn variable(&mut self) -> Option<usize> {
-        self.expect("$")?;
-        let rest = self.rest.trim_start_matches(|next: char| next.is_ascii_alphanumeric() || next == '_');
-        let name = &self.rest[..self.rest.len() - rest.len()];
-        self.rest = rest;
+        self.text.expect("$")?;
+        let name = self.text.word();
         self.def.parameters.iter().position(|parameter| parameter.name == name)
     }
 
     /// `$name`, alone or inside `wrapper(…)`, and which of the two it is.
     fn wrapped_variable(&mut self, wrapper: &str) -> Option<(usize, bool)> {
-        let is_wrapped = self.eat(wrapper) && self.eat("(");
+        let is_wrapped = self.text.eat(wrapper) && self.text.eat("(");
         let index = self.variable()?;
-        (!is_wrapped || self.eat(")")).then_some((index, is_wrapped))
+        (!is_wrapped || self.text.eat(")")).then_some((index, is_wrapped))
     }
 
     fn parameter(&mut self) -> Option<Parameter> {
@@ -175,36 +155,39 @@ impl Compiler {
     }
 
     fn fields(&mut self) -> Option<Vec<(Parameter, Option<Custom>)>> {
-        self.expect("(")?;
+        self.text.expect("(")?;
         let mut fields = Vec::new();
-        while !self.eat(")") {
-            if self.eat("params") {
+        while !self.text.eat(")") {
+            if self.text.eat("params") {
                 fields.extend(self.all_parameters()?.into_iter().map(|parameter| (parameter, None)));
-            } else if self.eat("custom") {
+            } else if self.text.eat("custom") {
                 let custom = self.custom()?;
                 fields.push((Parameter::new(self.def, (*custom.arguments.first()?)?, false), Some(custom)));
             } else {
                 fields.push((self.parameter()?, None));
             }
-            self.eat(",");
+            self.text.eat(",");
         }
         Some(fields)
     }
 
     fn custom(&mut self) -> Option<Custom> {
-        self.expect("<")?;
-        let name = self.until('>')?.trim();
+        self.text.expect("<")?;
+        let name = self.text.until('>')?.trim();
         let directives = &installed().parametric.directives;
         let own = directives.get(format!("{}.{name}", self.def.dialect()).as_str());
         let &(parse, print) = own.or_else(|| directives.get(name))?;
-        self.expect("(")?;
+        self.text.expect("(")?;
         let mut custom = Custom { parse, print, arguments: Vec::new(), outputs: Vec::new() };
-        while !self.eat(")") {
-            let variable =
-                if self.eat("\"") { self.until('"').map(|_| None)? } else { Some(self.wrapped_variable("ref")?) };
+        while !self.text.eat(")") {
+            let variable = if self.text.eat("\"") {
+                self.text.until('"').map(|_| None)?
+            } else {
+                Some(self.wrapped_variable("ref")?)
+            };
             custom.arguments.push(variable.map(|(index, _)| index));
             custom.outputs.extend(variable.and_then(|(index, is_ref)| (!is_ref).then_some(index)));
-            self.eat(",");
+            self.text.eat(",");
         }
         Some(custom)
     }

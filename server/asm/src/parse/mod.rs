@@ -35,9 +35,11 @@ pub(crate) type Definitions = FxHashMap<Attr, Attr>;
 pub struct Parser<'a> {
     text: &'a str,
     environment: &'a Environment,
+    /// Where `text` begins in its unit, which decides the aliases in sight.
     base: usize,
     position: usize,
     last_end: usize,
+    /// How far the parser had looked when it last went back.
     furthest: usize,
     depth: usize,
     custom_op: Option<OpName>,
