@@ -306,7 +306,7 @@ fn check_outline(outline: &Outline, ty: Type, shape: &[i64], parts: usize) -> Re
     if parsed == 0 && count != 0 {
         return Err(format!("parsed zero elements, but type ('{ty}') expected at least 1"));
     }
-    let is_splat = outline.shape.is_empty() && count != 0;
+    let is_splat = outline.shape.is_empty() && parsed > 0;
     let (expected, of) = if is_splat { (2, ty.element_or_self()) } else { (count.saturating_mul(2), ty) };
     if parts == 2 && parsed as i64 != expected {
         return Err(format!("parsed {parsed} elements, but type ('{of}') expected {expected} elements"));

@@ -137,7 +137,7 @@ impl Parser<'_> {
 
 /// A dialect may define locations too.
 pub(crate) fn is_location(attr: &Attr) -> bool {
-    attr.as_location().is_some() || attr.is_opaque()
+    attr.as_location().is_some() || attr.is_opaque() || ods::attr_implements(attr, "IsLocation")
 }
 
 fn is_unknown(location: &Attr) -> bool {

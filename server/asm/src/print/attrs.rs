@@ -93,8 +93,12 @@ impl Printer {
         // MLIR defines the alias all the same.
         self.location(location);
         self.take_from(start);
-        self.text(" ");
-        self.attr_in_place(location, TypeSuffix::Always);
+        self.text(" loc(");
+        match location.as_location() {
+            Some(builtin) => self.location_in_place(builtin),
+            None => self.attr_in_place(location, TypeSuffix::Always),
+        }
+        self.text(")");
     }
 
     /// Writes the value of an integer, index or float type that has these bits.

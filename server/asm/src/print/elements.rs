@@ -1,10 +1,8 @@
-//! `dense`, `sparse`, `dense_resource` and `array`, and the resources of a file.
+//! `dense`, `sparse`, `dense_resource` and `array`.
 
 use std::sync::Arc;
 
-use ir::{Attr, AttrKind, Dense, Resource, ResourceValue, Type};
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use ir::{Attr, AttrKind, Dense, Type};
 
 use super::Printer;
 use crate::tensor_like;
@@ -13,29 +11,6 @@ use crate::tensor_like;
 const MAX_LISTED: i64 = 100;
 
 impl Printer {
-    /// Writes the `{-# … #-}` section for those of `resources` that the printed attributes use, if there are any.
-    pub fn file_metadata(&mut self, resources: &[Resource]) {
-        let builtin = resources.iter().filter(|resource| !resource.external && &*resource.group == "builtin");
-        let by_key: FxHashMap<_, _> = builtin.map(|resource| (&resource.key, &resource.value)).collect();
-        let keys = std::mem::take(&mut self.resource_keys);
-        let used = keys.iter().unique().filter_map(|key| Some((key, *by_key.get(key)?))).collect_vec();
-        if used.is_empty() {
-            return;
-        }
-        self.text("\n{-#\n  dialect_resources: {\n    builtin: {\n");
-        super::separated(self, used, ",\n", |printer, (key, value)| {
-            printer.text("      ");
-            printer.keyword_or_string(key);
-            printer.text(": ");
-            match value {
-                ResourceValue::Bool(value) => printer.display(value),
-                ResourceValue::String(bytes) => printer.string(bytes),
-                ResourceValue::Blob { alignment, data } => printer.hex_string(&alignment.to_le_bytes(), data.clone()),
-            }
-        });
-        self.text("\n    }\n  }\n#-}\n");
-    }
-
     pub(super) fn elements_attr(&mut self, attr: &Attr) {
         match attr.kind() {
             AttrKind::DenseArray(element, values) => {
@@ -121,7 +96,7 @@ impl Printer {
         self.hex_string(&[], Arc::new(packed.collect()));
     }
 
-    fn hex_string(&mut self, prefix: &[u8], bytes: Arc<Vec<u8>>) {
+    pub(super) fn hex_string(&mut self, prefix: &[u8], bytes: Arc<Vec<u8>>) {
         write!(self, "\"0x{}", faster_hex::hex_string_upper(prefix));
         self.hex_digits(bytes);
         self.text("\"");

@@ -4,6 +4,7 @@ mod alias;
 mod attrs;
 mod elements;
 pub(crate) mod op;
+mod resources;
 mod types;
 
 use std::fmt::{self, Display, Write};
@@ -27,6 +28,7 @@ pub struct Printer {
     aliases: Aliases,
     /// The text of shaped types that mention no alias.
     type_texts: FxHashMap<Type, Box<str>>,
+    /// The builtin resources that the text uses, in order and with repeats.
     resource_keys: Vec<Box<str>>,
     /// For hand-written syntax to keep the names of the recursive types that are being printed.
     pub open_names: Vec<Attr>,
@@ -156,6 +158,7 @@ impl Printer {
 
     /// Writes text from the source, in which the byte that marks placeholders must not appear.
     fn verbatim(&mut self, text: &str) {
+        self.note_resources_in(text);
         separated(self, text.split(alias::MARK), "\\00", Self::text);
     }
 

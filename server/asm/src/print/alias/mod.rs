@@ -230,6 +230,7 @@ fn suggested_name(key: &Key) -> Option<Cow<'static, str>> {
             AttrKind::AffineMap(_) => "map",
             AttrKind::IntegerSet(_) => "set",
             AttrKind::Location(_) => "loc",
+            AttrKind::Dialect(_) if crate::parse::is_location(attr) => "loc",
             AttrKind::Distinct(_, referenced) if !referenced.is_unit() => "distinct",
             _ => return parametric::alias_name(parametric::Sort::Attr, attr.as_dialect()?),
         },

@@ -122,7 +122,7 @@ impl<'p> OpPrinter<'p> {
 
     /// Writes an op with its results and its location.
     pub fn op(&mut self, op: Op<'_>) {
-        self.located(op, Self::op_without_results);
+        self.located(op, Self::custom_or_generic_op);
     }
 
     /// As [`OpPrinter::op`], in generic form. The ops inside it are written as usual.
@@ -130,19 +130,13 @@ impl<'p> OpPrinter<'p> {
         self.located(op, Self::generic_op);
     }
 
-    /// Writes an op from its name on, in its custom form if it has one.
+    /// Writes an op from its name on and without its location, in its custom form if it has one.
     pub fn op_without_results(&mut self, op: Op<'_>) {
-        if let Some(pieces) = op.attr(SOURCE_TEXT) {
-            return self.opaque_op(op, pieces);
+        // MLIR defines the location's alias all the same.
+        if let Some(location) = self.shown_location(op.location()) {
+            self.prepare_op_location(&location);
         }
-        if self.options.generic || !format::is_printable(op) {
-            return self.generic_op(op);
-        }
-        let name = op.name().as_str();
-        let short =
-            name.split_once('.').filter(|(dialect, rest)| *dialect == self.default_dialect && !rest.contains('.'));
-        self.text(short.map_or(name, |(_, rest)| rest));
-        format::print(self, op);
+        self.custom_or_generic_op(op);
     }
 
     /// Writes an op from its quoted name on.
@@ -277,6 +271,20 @@ impl<'p> OpPrinter<'p> {
     pub fn shadow(&mut self, argument: Value<'_>, outer: Value<'_>) {
         let text = self.value_text(outer);
         self.shadows.insert(argument.key(), text);
+    }
+
+    fn custom_or_generic_op(&mut self, op: Op<'_>) {
+        if let Some(pieces) = op.attr(SOURCE_TEXT) {
+            return self.opaque_op(op, pieces);
+        }
+        if self.options.generic || !format::is_printable(op) {
+            return self.generic_op(op);
+        }
+        let name = op.name().as_str();
+        let short =
+            name.split_once('.').filter(|(dialect, rest)| *dialect == self.default_dialect && !rest.contains('.'));
+        self.text(short.map_or(name, |(_, rest)| rest));
+        format::print(self, op);
     }
 
     fn located(&mut self, op: Op<'_>, print: fn(&mut Self, Op<'_>)) {
