@@ -44,3 +44,10 @@ fn opt_tells_passes_from_other_flags() {
     }
     folder.run("opt --magic a.mlir").refused("'magic'");
 }
+
+#[test]
+fn opt_ends_its_output_as_mlir_opt_does() {
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.filter("opt", "").ended_with(0), "module {\n}\n\n");
+    assert_eq!(folder.filter("opt --mlir-print-local-scope", "").ended_with(0), "module {\n}\n");
+}

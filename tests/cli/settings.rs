@@ -35,3 +35,11 @@ fn a_mistake_is_named_with_its_file() {
 fn may_be_saved_as_windows_does() {
     project("\u{feff}[diagnostics]\r\nundefined-value = 'off'\r\n").run("check tests").ended_with(0);
 }
+
+#[test]
+fn do_not_apply_to_a_file_outside_the_project() {
+    let settings = ("inner/mlir-analyzer.toml", "[diagnostics]\nundefined-value = 'off'");
+    let folder = Folder::with(&[settings, ("inner/a.mlir", INVALID), ("outer/a.mlir", INVALID)]);
+    folder.run("check outer/../inner/a.mlir").ended_with(0);
+    folder.run("check inner/../outer/a.mlir").ended_with(1);
+}

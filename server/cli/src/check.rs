@@ -6,7 +6,7 @@ use anyhow::Result;
 use ide::{Severity, Unit};
 
 use crate::{
-    COULD_NOT_RUN, FOUND,
+    COULD_NOT_RUN,
     definitions::{Definitions, Flags},
     input::{self, Input},
     report::{self, Format},
@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         let [errors, warnings, files] = [(errors, "error"), (warnings, "warning"), (files, "file")].map(counted);
         writeln!(std::io::stderr(), "{errors} and {warnings} in {files}")?;
     }
-    Ok(if files < inputs.len() { COULD_NOT_RUN } else { FOUND * u8::from(errors > 0) })
+    Ok(if files < inputs.len() { COULD_NOT_RUN } else { crate::status(errors > 0) })
 }
 
 fn check(definitions: &Definitions, input: &Input, format: Format, is_only_input: bool) -> Result<Checked> {

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use ide::Registry;
 use projects::{Project, Settings, Workspace};
 
-use crate::{FOUND, input::Input, report};
+use crate::{input::Input, report};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Definitions")]
@@ -107,5 +107,5 @@ pub fn list(arguments: &Arguments) -> Result<u8> {
         writeln!(out, "{name:16} {:4} ops  {origin}", ops.unwrap_or(0))?;
         status.errors.iter().try_for_each(|error| writeln!(out, "    error: {error}"))?;
     }
-    Ok(FOUND * u8::from(loaded.values().any(|status| !status.errors.is_empty())))
+    Ok(crate::status(loaded.values().any(|status| !status.errors.is_empty())))
 }

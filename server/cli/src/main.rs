@@ -68,6 +68,11 @@ const FOUND: u8 = 1;
 /// The exit status of a command that could not run.
 const COULD_NOT_RUN: u8 = 2;
 
+/// The exit status of a command that ran.
+fn status(has_found_something: bool) -> u8 {
+    if has_found_something { FOUND } else { 0 }
+}
+
 fn main() -> ExitCode {
     let worker = std::thread::Builder::new().stack_size(ide::STACK_SIZE).spawn(run);
     // A panic has printed its own message.

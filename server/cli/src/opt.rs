@@ -1,6 +1,12 @@
 //! `opt`: reads, verifies, transforms and prints, spelled like `mlir-opt`.
 
-use std::{ffi::OsString, io::Write, ops::Range, path::PathBuf};
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::{self, Write},
+    ops::Range,
+    path::PathBuf,
+};
 
 use anyhow::{Context, Result, bail};
 use asm::{Environment, ModuleText, PrintOptions};
@@ -9,7 +15,6 @@ use ide::{Analysis, Diagnostic, Severity};
 use rewrite::{Pass, Pipeline};
 
 use crate::{
-    FOUND,
     definitions::{Definitions, Flags},
     input::Input,
     report::{self, Format},
@@ -97,22 +102,30 @@ pub fn run(arguments: &Arguments, passes: &[String]) -> Result<u8> {
     // The output may replace the input.
     drop(text);
     let failed = complaints.iter().any(|complaint| complaint.severity == Severity::Error);
-    let write_to = |out: &mut dyn Write| {
-        let mut out = std::io::BufWriter::with_capacity(1 << 16, out);
-        for (index, output) in outputs.iter().enumerate() {
-            out.write_all(if index > 0 { b"// -----\n" } else { b"" })?;
-            // As with mlir-opt, a blank line follows.
-            output.iter().try_for_each(|text| writeln!(out, "{text}"))?;
-        }
-        out.flush()
-    };
-    match Input::of(arguments.output.as_deref()) {
-        Input::Stdin => write_to(&mut std::io::stdout().lock())?,
-        Input::File(_) if failed => {}
-        Input::File(path) => (std::fs::File::create(&path).and_then(|mut file| write_to(&mut file)))
+    match arguments.output.as_ref().filter(|path| path.as_os_str() != "-") {
+        None => write_sections(arguments, &outputs, &mut io::stdout().lock())?,
+        Some(_) if failed => {}
+        Some(path) => File::create(path)
+            .and_then(|mut file| write_sections(arguments, &outputs, &mut file))
             .with_context(|| format!("cannot write {}", path.display()))?,
     }
-    Ok(FOUND * u8::from(failed))
+    Ok(crate::status(failed))
+}
+
+/// A section that had an error is left empty.
+fn write_sections(arguments: &Arguments, sections: &[Option<ModuleText>], out: &mut dyn Write) -> io::Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    // As with mlir-opt, a blank line follows, except in local scope.
+    let end = if arguments.mlir_print_local_scope { "" } else { "\n" };
+    for (index, section) in sections.iter().enumerate() {
+        if index > 0 {
+            writeln!(out, "// -----")?;
+        }
+        if let Some(text) = section {
+            write!(out, "{text}{end}")?;
+        }
+    }
+    out.flush()
 }
 
 fn pipeline(arguments: &Arguments, passes: &[String]) -> Result<Pipeline> {

@@ -37,7 +37,9 @@ pub fn run(
         match outcome {
             Ok(output) => {
                 std::io::stdout().write_all(output.as_bytes())?;
-                status = status.max(FOUND * u8::from(mode == Mode::Diff && !output.is_empty()));
+                if mode == Mode::Diff && !output.is_empty() {
+                    status = status.max(FOUND);
+                }
             }
             Err(error) => {
                 report::failure(&error);

@@ -9,7 +9,7 @@ use std::{
 
 use regex_lite::Regex;
 
-use crate::mlir::Mlir;
+use crate::{load::read_source, mlir::Mlir};
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -36,8 +36,7 @@ impl Index {
             entry.file_name().to_string_lossy().starts_with("llvm") && Mlir::at(entry.path()).is_some()
         };
         walk.max_depth(max_depth).filter_entry(move |entry| entry.depth() == 0 || !is_vendored(entry));
-        let paths = walk.build().take(MAX_ENTRIES).flatten().map(ignore::DirEntry::into_path);
-        Index::of_files(paths.filter(|path| path.extension().is_some_and(|extension| extension == "td")).collect())
+        Index::of_entries(walk.build().take(MAX_ENTRIES).flatten())
     }
 
     /// The dialects of an MLIR. Git ignores nothing here, since it may be installed inside an ignored folder.
@@ -46,8 +45,7 @@ impl Index {
             .standard_filters(false)
             .follow_links(true)
             .build();
-        let paths = walk.flatten().map(ignore::DirEntry::into_path);
-        Index::of_files(paths.filter(|path| path.extension().is_some_and(|extension| extension == "td")).collect())
+        Index::of_entries(walk.flatten())
     }
 
     pub fn dialect_names(&self) -> impl Iterator<Item = &str> {
@@ -95,10 +93,11 @@ impl Index {
         found.ancestors().nth(Path::new(name).components().count()).map(Path::to_owned)
     }
 
-    fn of_files(mut paths: Vec<PathBuf>) -> Index {
+    fn of_entries(entries: impl Iterator<Item = ignore::DirEntry>) -> Index {
+        let is_tablegen = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "td");
+        let mut paths: Vec<_> = entries.map(ignore::DirEntry::into_path).filter(is_tablegen).collect();
         paths.sort();
-        let read =
-            |path: PathBuf| Some(File { text: std::fs::read_to_string(&path).ok()?, path, includes: Vec::new() });
+        let read = |path: PathBuf| Some(File { text: read_source(&path).ok()?, path, includes: Vec::new() });
         let mut index = Index { files: paths.into_iter().filter_map(read).collect(), ..Index::default() };
         for (number, file) in index.files.iter().enumerate() {
             index.by_file_name.entry(file.path.file_name().unwrap_or_default().into()).or_default().push(number);

@@ -9,7 +9,7 @@ mod settings;
 
 use std::{
     collections::HashMap,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -35,7 +35,10 @@ impl Workspace {
 
     /// The project of a document in `folder`. This reads only its settings.
     pub fn project(&self, folder: &Path) -> Arc<Project> {
-        let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+        // The ancestors of `a/../b` would include `a`. Other paths keep their symbolic links, as editors name them.
+        let goes_up = folder.components().any(|part| part == Component::ParentDir);
+        let absolute = if goes_up { folder.canonicalize() } else { std::path::absolute(folder) };
+        let folder = absolute.unwrap_or_else(|_| folder.to_owned());
         let marked = |marker: &str| folder.ancestors().find(|root| root.join(marker).exists());
         let opened = || folder.ancestors().find(|root| self.folders.iter().any(|open| open == root));
         let root = marked(SETTINGS_FILE).or_else(|| marked(".git")).or_else(opened);

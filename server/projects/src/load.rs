@@ -53,7 +53,7 @@ impl Loader<'_> {
     /// Returns whether it succeeded.
     pub fn file(&mut self, root: &Path, outcome: &mut Outcome) -> bool {
         loop {
-            let sources = Sources { include_dirs: &self.include_dirs, read: &|path| std::fs::read_to_string(path) };
+            let sources = Sources { include_dirs: &self.include_dirs, read: &read_source };
             let evaluation = tablegen::evaluate(root, sources);
             outcome.files.extend(evaluation.files);
             let error = match evaluation.records {
@@ -103,4 +103,9 @@ impl fmt::Display for LoadError {
             ),
         }
     }
+}
+
+/// TableGen takes any bytes in comments and strings, so a file need not be UTF-8.
+pub(crate) fn read_source(path: &Path) -> std::io::Result<String> {
+    Ok(String::from_utf8_lossy(&std::fs::read(path)?).into_owned())
 }

@@ -1,4 +1,4 @@
-//! Runs other programs.
+//! Runs other programs, and finds and writes files.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,7 +22,7 @@ pub fn update(path: &Path, text: &str, check: bool) -> Result<()> {
     if std::fs::read_to_string(path).is_ok_and(|old| old == text) {
         return Ok(());
     }
-    anyhow::ensure!(!check, "{} is stale", path.display());
+    ensure!(!check, "{} is stale", path.display());
     Ok(std::fs::write(path, text)?)
 }
 
