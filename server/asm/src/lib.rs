@@ -15,7 +15,7 @@ pub use print::op::{
     ModuleText, NameHints, Naming, OpPrinter, Piece, PrintOptions, RegionStyle, SOURCE_TEXT, generic_op_text,
     print_module,
 };
-pub use print::{HeldAliases, Printer, attr_text, separated};
+pub use print::{HeldAliases, Printer, separated};
 pub use read::{
     Argument, Change, Edit, Entity, MAX_UNIT_SIZE, OpParser, OpState, Operand, PROPERTIES, Problem, Program, Successor,
     ValueName, line_end, line_start,

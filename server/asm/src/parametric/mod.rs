@@ -27,7 +27,7 @@ pub type PrintParameters = fn(&mut Printer, &[Option<Attr>]);
 pub type ParseParameter = fn(&mut Parser<'_>) -> Parse<Attr>;
 /// Writes one parameter.
 pub type PrintParameter = fn(&mut Printer, &Attr);
-/// The name of the alias that the printer makes for a type or attribute, if any.
+/// The name of the alias that the printer makes for an attribute, if any.
 pub type AliasName = fn(&Parametric) -> Option<Cow<'static, str>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,7 +41,7 @@ pub(crate) struct ParametricHooks {
     bodies: FxHashMap<(Sort, &'static str), (ParseBody, PrintBody)>,
     directives: FxHashMap<&'static str, (ParseParameters, PrintParameters)>,
     parameters: FxHashMap<&'static str, (ParseParameter, PrintParameter)>,
-    aliases: FxHashMap<(Sort, &'static str), AliasName>,
+    attr_aliases: FxHashMap<&'static str, AliasName>,
     unknown_types: FxHashMap<&'static str, &'static str>,
 }
 
@@ -75,14 +75,9 @@ impl Hooks {
         self.parametric.parameters.insert(name, (parse, print));
     }
 
-    /// Says which types of a dialect are printed through aliases.
-    pub fn type_aliases(&mut self, dialect: &'static str, name: AliasName) {
-        self.parametric.aliases.insert((Sort::Type, dialect), name);
-    }
-
     /// Says which attributes of a dialect are printed through aliases.
     pub fn attr_aliases(&mut self, dialect: &'static str, name: AliasName) {
-        self.parametric.aliases.insert((Sort::Attr, dialect), name);
+        self.parametric.attr_aliases.insert(dialect, name);
     }
 
     /// Gives the words that precede the mnemonic in a dialect's own message about a type it does not have.
@@ -187,7 +182,7 @@ pub(crate) fn alias_name(sort: Sort, instance: &Parametric) -> Option<Cow<'stati
     if def.mnemonic_alias {
         return Some(def.mnemonic().into());
     }
-    installed().parametric.aliases.get(&(sort, def.dialect()))?(instance)
+    installed().parametric.attr_aliases.get(def.dialect()).filter(|_| sort == Sort::Attr)?(instance)
 }
 
 pub(crate) fn unknown_type_message(dialect: &str, mnemonic: &str) -> String {

@@ -199,13 +199,6 @@ pub fn separated<P: AsMut<Printer>, T>(
     }
 }
 
-/// The text of an attribute, whatever its length.
-pub fn attr_text(attr: &Attr) -> String {
-    let mut printer = Printer::local();
-    printer.attr(attr);
-    printer.into_text()
-}
-
 pub(crate) fn display(element: Element<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut printer = Printer::local().limited(DISPLAY_LIMIT);
     match element {
