@@ -55,3 +55,29 @@ func.func @only_dominators_are_reused(%flag: i1, %a: i8) -> i8 {
   %y = arith.xori %square, %a : i8
   return %y : i8
 }
+
+// CHECK-LABEL: @a_mask_changes_the_meaning
+// CHECK: vector.mask %arg1 { vector.reduction
+func.func @a_mask_changes_the_meaning(%v: vector<4xi8>, %mask: vector<4xi1>) -> (i8, i8) {
+  %all = vector.reduction <add>, %v : vector<4xi8> into i8
+  %some = vector.mask %mask { vector.reduction <add>, %v : vector<4xi8> into i8 } : vector<4xi1> -> i8
+  return %all, %some : i8, i8
+}
+
+// CHECK-LABEL: @each_loop_has_its_own_index
+// CHECK: %[[OUTER:.*]] = linalg.index 0
+// CHECK: %[[INNER:.*]] = linalg.index 0
+// CHECK-NEXT: arith.subi %[[OUTER]], %[[INNER]]
+func.func @each_loop_has_its_own_index(%t: tensor<4xindex>) -> tensor<4xindex> {
+  %rows = linalg.map outs(%t : tensor<4xindex>) (%at: index) {
+    %i = linalg.index 0 : index
+    %row = linalg.map outs(%t : tensor<4xindex>) (%unused: index) {
+      %j = linalg.index 0 : index
+      %distance = arith.subi %i, %j : index
+      linalg.yield %distance : index
+    }
+    %element = tensor.extract %row[%at] : tensor<4xindex>
+    linalg.yield %element : index
+  }
+  return %rows : tensor<4xindex>
+}

@@ -136,7 +136,7 @@ pub fn is_valid(op: Op<'_>) -> bool {
 }
 
 /// An op that is the whole body of a masking op means something else there, and nothing else may take its place.
-fn is_masked(op: Op<'_>) -> bool {
+pub(crate) fn is_masked(op: Op<'_>) -> bool {
     op.previous().is_none()
         && op.parent().and_then(|parent| parent.def()).is_some_and(|def| def.has_trait("MaskingOpInterface"))
 }

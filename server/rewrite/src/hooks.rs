@@ -17,6 +17,7 @@ pub struct Hooks {
     effects: Vec<(&'static str, Query<Effects>)>,
     speculation: Vec<(&'static str, Query<bool>)>,
     block_keepers: Vec<&'static str>,
+    parent_readers: Vec<&'static str>,
     materializers: FxHashMap<&'static str, Materializer>,
     pub flow: FlowHooks,
     pub(crate) passes: Vec<Pass>,
@@ -39,6 +40,7 @@ pub(crate) struct Rules {
     pub computed_effects: Option<Query<Effects>>,
     pub has_recursive_effects: bool,
     pub keeps_blocks: bool,
+    pub reads_parent: bool,
     pub is_speculatable: bool,
     pub computed_speculation: Option<Query<bool>>,
 }
@@ -54,8 +56,17 @@ pub(crate) fn hooks() -> &'static Hooks {
 /// Holds the rules and passes that need no dialect.
 impl Default for Hooks {
     fn default() -> Hooks {
-        let (folds, patterns, effects, speculation, block_keepers, materializers, flow, passes) = Default::default();
-        let mut hooks = Hooks { folds, patterns, effects, speculation, block_keepers, materializers, flow, passes };
+        let mut hooks = Hooks {
+            folds: Vec::new(),
+            patterns: Vec::new(),
+            effects: Vec::new(),
+            speculation: Vec::new(),
+            block_keepers: Vec::new(),
+            parent_readers: Vec::new(),
+            materializers: FxHashMap::default(),
+            flow: FlowHooks::default(),
+            passes: Vec::new(),
+        };
         crate::traits::register(&mut hooks);
         crate::passes::register(&mut hooks);
         hooks
@@ -110,6 +121,11 @@ impl Hooks {
         self.block_keepers.push(ops);
     }
 
+    /// Marks ops whose results depend on the op directly around them.
+    pub fn reads_parent(&mut self, ops: &'static str) {
+        self.parent_readers.push(ops);
+    }
+
     /// Says how a dialect makes constants. The one for `""` serves wherever a dialect's own does not.
     pub fn materializer(&mut self, dialect: &'static str, make: Materializer) {
         self.materializers.insert(dialect, make);
@@ -146,7 +162,7 @@ impl Rules {
             .each_ref()
             .map(|index| names().filter_map(|name| index.get(name)).flatten().copied().sorted().dedup());
         let applies = |ops: &str| ops.split_ascii_whitespace().any(|name| name == def.name || def.has_trait(name));
-        let Hooks { folds, patterns, effects, speculation, block_keepers, .. } = hooks();
+        let Hooks { folds, patterns, effects, speculation, block_keepers, parent_readers, .. } = hooks();
         let mut patterns: Vec<_> = own_patterns.map(|rule| (patterns[rule].1, &*patterns[rule].2)).collect();
         patterns.sort_by_key(|&(kind, _)| kind == Kind::Refactoring);
         Rules {
@@ -156,6 +172,7 @@ impl Rules {
             computed_effects: effects.iter().find(|(ops, _)| applies(ops)).map(|&(_, compute)| compute),
             has_recursive_effects: applies("HasRecursiveMemoryEffects"),
             keeps_blocks: block_keepers.iter().any(|ops| applies(ops)),
+            reads_parent: parent_readers.iter().any(|ops| applies(ops)),
             is_speculatable: applies("AlwaysSpeculatableImplTrait RecursivelySpeculatableImplTrait"),
             computed_speculation: speculation.iter().find(|(ops, _)| applies(ops)).map(|&(_, test)| test),
         }

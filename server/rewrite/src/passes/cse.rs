@@ -6,7 +6,7 @@ use ir::{BlockId, Dominance, DominatorTree, Op, OpId, Region, RegionId, Traits, 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::{Effects, Plan, Rewriter, is_trivially_dead};
+use crate::{Effects, Plan, Rewriter, fold::is_masked, hooks::Rules, is_trivially_dead};
 
 /// How far back the action looks for an op without operands.
 const MAX_LOOK_BACK: usize = 5000;
@@ -150,7 +150,8 @@ fn hash(op: Op<'_>) -> u64 {
 }
 
 fn are_equivalent<'a>(a: Op<'a>, b: Op<'a>) -> bool {
-    equivalent(a, b, &mut FxHashMap::default())
+    let reads_parent = |op| is_masked(op) || Rules::of(op).is_some_and(|rules| rules.reads_parent);
+    (a.block() == b.block() || !(reads_parent(a) || reads_parent(b))) && equivalent(a, b, &mut FxHashMap::default())
 }
 
 /// `twins` maps the values defined inside the first of two outer ops to those inside the second.

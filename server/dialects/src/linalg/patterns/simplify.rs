@@ -18,6 +18,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.speculation("LinalgOp vector.transfer_read vector.transfer_write", |op| {
         !op.operand_types().any(Type::is_memref)
     });
+    hooks.reads_parent(Index::NAME);
     hooks.fold(Index::NAME, index_of_unit_loop);
     hooks.fold(Transpose::NAME, |fold| {
         let op = Transpose::cast(fold.op)?;
