@@ -87,50 +87,65 @@ fn sweep(
 ) {
     let mut budget = MAX_REWRITES_PER_OP * ops.len();
     let mut worklist = Worklist::default();
-    ops.into_iter().rev().for_each(|op| worklist.push(op));
-    while let Some(id) = worklist.pop().filter(|_| budget > 0) {
+    ops.into_iter().rev().for_each(|op| worklist.push(op, Reason::Itself));
+    while let Some((id, reason)) = worklist.pop().filter(|_| budget > 0) {
         let (op, seen) = (rewriter.get(id), rewriter.events().len());
         op.module().cancellation.check();
         if op.is_erased() {
             continue;
-        } else if is_trivially_dead(op) {
+        } else if reason == Reason::Itself && is_trivially_dead(op) {
             rewriter.erase_op(id);
         } else if let Some(rewrite) = find(op) {
             rewrite.apply(rewriter);
             budget -= 1;
         }
+        let mut revisit = |op: Option<Op<'_>>, reason| {
+            if let Some(op) = op.filter(|&op| op.key().item == rewriter.ir().item() && !op.is_erased() && is_inside(op))
+            {
+                worklist.push(op.id(), reason);
+            }
+        };
         for &event in &rewriter.events()[seen..] {
-            let affected = match event {
+            match event {
                 Event::Inserted(op) | Event::Moved(op) | Event::Modified(op) | Event::OperandSet { op, .. } => {
-                    [Some(rewriter.get(op)), rewriter.get(op).parent()]
+                    revisit(rewriter.get(op).parent(), Reason::Contents);
+                    revisit(Some(rewriter.get(op)), Reason::Itself);
                 }
                 // Many patterns ask for a single use, and none for two.
                 Event::Released(value) if rewriter.get(value).uses().nth(1).is_none() => {
-                    [rewriter.get(value).defining_op(), None]
+                    revisit(rewriter.get(value).defining_op(), Reason::Itself);
                 }
-                _ => continue,
-            };
-            let is_open = |op: &Op<'_>| op.key().item == rewriter.ir().item() && !op.is_erased() && is_inside(*op);
-            affected.into_iter().rev().flatten().filter(is_open).for_each(|op| worklist.push(op.id()));
+                _ => {}
+            }
         }
     }
+}
+
+/// What has changed since an op was last looked at.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    /// Only an op inside it. Whether that leaves it dead takes a walk over all of them, and waits for the next sweep.
+    Contents,
+    Itself,
 }
 
 #[derive(Default)]
 struct Worklist {
     stack: Vec<OpId>,
-    is_queued: SecondaryMap<OpId, bool>,
+    queued: SecondaryMap<OpId, Option<Reason>>,
 }
 
 impl Worklist {
-    fn push(&mut self, op: OpId) {
-        if !std::mem::replace(&mut self.is_queued[op], true) {
+    fn push(&mut self, op: OpId, reason: Reason) {
+        if self.queued[op].is_none() {
             self.stack.push(op);
         }
+        self.queued[op] = self.queued[op].max(Some(reason));
     }
 
-    fn pop(&mut self) -> Option<OpId> {
-        self.stack.pop().inspect(|&op| self.is_queued[op] = false)
+    fn pop(&mut self) -> Option<(OpId, Reason)> {
+        let op = self.stack.pop()?;
+        Some((op, self.queued[op].take()?))
     }
 }
 

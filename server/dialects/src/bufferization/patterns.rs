@@ -10,6 +10,7 @@ use crate::folding::{Build, Match, dynamics, require};
 use crate::memref::layout::Strided;
 use crate::memref::patterns::can_cast;
 use crate::views::bufferization::{AllocTensor, Clone as CloneOp, Dealloc, ToBuffer, ToTensor};
+use crate::views::memref::ExtractAlignedPointerAsIndex;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     // to_tensor(to_buffer(t)) -> t, if nothing comes between that could write the buffer
@@ -40,12 +41,16 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
 /// Whether a buffer is declared read-only, or has only users that neither write nor pass it on.
 fn is_never_written(buffer: Value<'_>) -> bool {
+    /// Looking at all users for each of very many loads would take quadratic time.
+    const MAX_USERS: usize = 256;
     let only_reads = |user: Op<'_>| {
         !Effects::of(user).writes
             && !user.might_have(Traits::TERMINATOR)
+            && user.name() != ExtractAlignedPointerAsIndex::NAME
             && user.result_types().all(|ty| ty.is_int_or_float() || ty.is_index() || ty.is_vector())
     };
-    buffer.defining_op().and_then(ToBuffer::cast).is_some_and(ToBuffer::read_only) || buffer.users().all(only_reads)
+    buffer.defining_op().and_then(ToBuffer::cast).is_some_and(ToBuffer::read_only)
+        || (buffer.users().nth(MAX_USERS).is_none() && buffer.users().all(only_reads))
 }
 
 /// to_buffer(to_tensor(m)) -> m, through a cast if that cannot fail, and else through a copy

@@ -45,14 +45,19 @@ fn run(module: &mut Module, anchor: Key<OpId>, simplifies: bool) {
 
 fn inline_all(rewriter: &mut Rewriter<'_>, body: ir::RegionId) -> bool {
     let calls: Vec<_> = rewriter.get(body).walk().filter(|&op| func::Call::cast(op).is_some()).map(Op::id).collect();
-    let inline = |&call: &OpId| {
-        let is_worthwhile = rewriter.ir().live_ops() < MAX_OPS
-            && symbols::callee(rewriter.get(call)).is_some_and(|it| !calls_itself(it));
-        let rewrite =
-            is_worthwhile.then(|| Rewrite::find(rewriter.get(call), Kind::Refactoring, inline_call)).flatten();
-        rewrite.map(|rewrite| rewrite.apply(rewriter)).is_some()
-    };
-    calls.into_iter().filter(inline).count() > 0
+    let mut changed = false;
+    // A body of several blocks splits the caller's. Starting at the end, each op moves to a new block only once.
+    for call in calls.into_iter().rev() {
+        let is_recursive = symbols::callee(rewriter.get(call)).is_some_and(calls_itself);
+        if !is_recursive
+            && rewriter.ir().live_ops() < MAX_OPS
+            && let Some(rewrite) = Rewrite::find(rewriter.get(call), Kind::Refactoring, inline_call)
+        {
+            rewrite.apply(rewriter);
+            changed = true;
+        }
+    }
+    changed
 }
 
 fn calls_itself(function: Op<'_>) -> bool {
@@ -96,13 +101,14 @@ fn inline_call<'a>(call: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
         return plan.replace(call, Op::operands(*exit).map(|operand| copies.get(operand)));
     }
     let region = block.region().filter(|region| takes_blocks(*region))?;
-    let reachable = ir::DominatorTree::new(body).reverse_postorder().to_vec();
+    let order = ir::DominatorTree::new(body).reverse_postorder().to_vec();
+    let reachable: FxHashSet<_> = order.iter().copied().collect();
     let originals = body.blocks().skip(1).filter(|block| reachable.contains(&block.id()));
     let mut new_blocks: Vec<_> = originals.map(|block| plan.copy_header(block, region.id(), &mut copies)).collect();
     let (rest, results) = plan.block(region.id(), call.result_types());
     std::iter::successors(call.next(), |op| op.next()).for_each(|op| plan.move_op(op));
     copies.extend(entry.arguments(), call.operands());
-    for original in reachable.into_iter().map(|id| body.with(id)) {
+    for original in order.into_iter().map(|id| body.with(id)) {
         plan.insert_at(InsertionPoint::End(if original == entry { block.id() } else { copies.block(original) }));
         for op in original.ops() {
             if func::Return::cast(op).is_some() {

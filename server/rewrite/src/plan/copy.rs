@@ -1,7 +1,7 @@
 //! Copies ops and blocks into a plan.
 
 use ir::{Block, BlockId, InsertionPoint, Key, Op, Region, RegionId, Value, ValueId, Values};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Plan, Planned, Val};
 
@@ -33,12 +33,13 @@ impl Plan<'_> {
         let resume = self.at;
         from.blocks().for_each(|block| _ = self.copy_header(block, to, substitution));
         // Dominators go first, so that a value is copied before its uses. Unreachable blocks stay behind.
-        let reachable = ir::DominatorTree::new(from).reverse_postorder().to_vec();
+        let order = ir::DominatorTree::new(from).reverse_postorder().to_vec();
+        let reachable: FxHashSet<_> = order.iter().copied().collect();
         for block in from.blocks().filter(|block| !reachable.contains(&block.id())) {
             let copy = substitution.block(block);
             self.then(move |rewriter| rewriter.erase_block(copy));
         }
-        for block in reachable.into_iter().map(|block| from.with(block)) {
+        for block in order.into_iter().map(|block| from.with(block)) {
             self.at = InsertionPoint::End(substitution.block(block));
             block.ops().for_each(|op| _ = self.copy_op(op, substitution));
         }

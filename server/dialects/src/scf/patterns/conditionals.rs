@@ -86,10 +86,21 @@ fn combine_neighbours<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
         if blocks == [None, None] {
             continue;
         }
-        plan.block(region, []);
-        let earlier = blocks[0].map_or(Some(Vec::new()), |block| splice(plan, block, &[]))?;
-        let resolve =
-            |value: Val| first.results().position(|result| result.id() == value.id).map_or(value, |at| earlier[at]);
+        // The earlier branch keeps its block, so that merging a long run of ops moves each op once.
+        let mut earlier = Vec::new();
+        if let Some(block) = blocks[0] {
+            let last = block.last_op()?;
+            earlier.extend(last.operands().map(Val::from));
+            plan.erase(last);
+            plan.move_blocks(first.region(side), region);
+            plan.insert_at(InsertionPoint::End(block.id()));
+        } else {
+            plan.block(region, []);
+        }
+        let resolve = |value: Val| match op.with(value.id) {
+            result if result.defining_op() == Some(first) => earlier[result.index()],
+            _ => value,
+        };
         let mut yielded = earlier.clone();
         if let Some(block) = blocks[1] {
             let is_here = |user: Op<'a>| user.self_and_ancestors().any(|op| op.block() == Some(block));
