@@ -74,3 +74,27 @@ func.func @full_mask(%buffer: memref<8xf32>, %i: index, %rest: vector<4xf32>) ->
   %loaded = vector.maskedload %buffer[%i], %mask, %rest : memref<8xf32>, vector<4xi1>, vector<4xf32> into vector<4xf32>
   return %loaded : vector<4xf32>
 }
+
+// CHECK-LABEL: @a_transpose_needs_equal_sizes
+// CHECK: linalg.transpose ins(%cast : memref<?x?xf32>)
+// CHECK: linalg.map { math.absf } ins(%arg2 : tensor<4xf32>) outs(%{{.*}} : tensor<4xf32>)
+func.func @a_transpose_needs_equal_sizes(%from: memref<4x8xf32>, %to: memref<?x?xf32>, %t: tensor<4xf32>, %init: tensor<?xf32>) -> tensor<?xf32> {
+  %buffer = memref.cast %from : memref<4x8xf32> to memref<?x?xf32>
+  linalg.transpose ins(%buffer : memref<?x?xf32>) outs(%to : memref<?x?xf32>) permutation = [1, 0]
+  %vague = tensor.cast %t : tensor<4xf32> to tensor<?xf32>
+  %mapped = linalg.map { math.absf } ins(%vague : tensor<?xf32>) outs(%init : tensor<?xf32>)
+  return %mapped : tensor<?xf32>
+}
+
+// CHECK-LABEL: @conflicting_sizes_stay_hidden
+// CHECK: linalg.copy ins(%cast : memref<?xf32>) outs(%cast_0 : memref<?xf32>)
+// CHECK: memref.copy %cast, %cast_0
+func.func @conflicting_sizes_stay_hidden(%four: memref<4xf32>, %five: memref<5xf32>, %fits: i1) {
+  %from = memref.cast %four : memref<4xf32> to memref<?xf32>
+  %to = memref.cast %five : memref<5xf32> to memref<?xf32>
+  scf.if %fits {
+    linalg.copy ins(%from : memref<?xf32>) outs(%to : memref<?xf32>)
+    memref.copy %from, %to : memref<?xf32> to memref<?xf32>
+  }
+  return
+}

@@ -137,7 +137,7 @@ fn unfold_inputs<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     require(generic.inputs.len() > 1 && generic.is_parallel() && op.operand_types().all(is_static_tensor))?;
     let (input_maps, output_maps) = generic.maps.split_at(generic.inputs.len());
     require(output_maps.iter().all(AffineMap::is_identity) && !input_maps.iter().all(AffineMap::is_identity))?;
-    let shape = Some(generic.loop_sizes()).filter(|shape| !shape.contains(&DYNAMIC))?;
+    let shape = generic.loop_sizes().filter(|shape| !shape.contains(&DYNAMIC))?;
     for (index, (&input, map)) in generic.inputs.iter().zip(input_maps).enumerate() {
         let (loops, mut value) = (map.dim_positions().filter(|_| map.is_projected_permutation())?, Val::from(input));
         if !loops.is_sorted() {

@@ -1,20 +1,22 @@
 //! Rewrites of the `linalg` dialect.
 
+mod casts;
 mod fill;
 mod forms;
 mod relayout;
 mod simplify;
 mod specialize;
 
-use ir::{AffineMap, Block, Op, Value};
+use ir::{AffineMap, Block, Op, Type, Value};
 use rewrite::{Plan, Val};
 
 use super::structured::{indexing_maps, reduction_loops};
 use crate::folding::shaped::{destinations, size_of};
-use crate::folding::{Mixed, dynamics, statics};
+use crate::folding::{Mixed, dynamics, require, statics};
 
 pub(crate) fn register(hooks: &mut rewrite::Hooks) {
     simplify::register(hooks);
+    casts::register(hooks);
     fill::register(hooks);
     relayout::register(hooks);
     forms::register(hooks);
@@ -51,17 +53,23 @@ impl<'a> Structured<'a> {
         self.body.last_op().into_iter().flat_map(Op::operands).collect()
     }
 
-    /// The size of each loop, where an operand that it indexes directly knows it.
-    fn loop_sizes(&self) -> Vec<i64> {
+    /// The size of each loop, where an operand that it indexes directly knows it. `None` if two operands disagree.
+    fn loop_sizes(&self) -> Option<Vec<i64>> {
+        self.loop_sizes_for(self.op.operand_types())
+    }
+
+    /// As [`Structured::loop_sizes`], if the operands had these types.
+    fn loop_sizes_for(&self, types: impl Iterator<Item = Type>) -> Option<Vec<i64>> {
         let mut sizes = vec![ir::DYNAMIC; self.reductions.len()];
-        for (operand, map) in self.op.operands().zip(&self.maps) {
-            for (index, &size) in map.results().iter().zip(operand.ty().shape().unwrap_or_default()) {
+        for (ty, map) in types.zip(&self.maps) {
+            for (index, &size) in map.results().iter().zip(ty.shape().unwrap_or_default()) {
                 if let Some(known) = index.as_dim().and_then(|dim| sizes.get_mut(dim)) {
+                    require(ir::compatible_dims(size, *known))?;
                     *known = size.max(*known);
                 }
             }
         }
-        sizes
+        Some(sizes)
     }
 }
 

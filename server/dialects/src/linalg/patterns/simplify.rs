@@ -1,12 +1,12 @@
 //! Effects, folds and simplifications of structured ops.
 
-use ir::{Attr, DYNAMIC, InsertionPoint, Op, Type};
+use ir::{Attr, Op, Type};
 use itertools::Itertools;
 use rewrite::{Effects, Effort, Fold, Folded, Hooks, Kind, Plan};
 
 use super::{Structured, plan_copying, plan_transpose};
 use crate::folding::regions::is_bare;
-use crate::folding::shaped::{destinations, is_as_static, retype, tied_destination};
+use crate::folding::shaped::destinations;
 use crate::folding::{Build, Elements, Known, Match, require};
 use crate::memref::patterns::has_no_elements;
 use crate::views::linalg::{Broadcast, Copy, Index, Transpose};
@@ -31,8 +31,6 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.simplify(Transpose::NAME, merge_transposes);
     hooks.simplify(Broadcast::NAME, merge_broadcasts);
     hooks.pattern(Kind::Normalization, Transpose::NAME, transpose_before_broadcast);
-    hooks.pattern(Kind::Normalization, "tensor.cast", cast_destination);
-    hooks.pattern(Kind::Normalization, "LinalgOp", infer_static_sizes);
 }
 
 /// Tensors are values. A memref is read, and also written if it is a destination.
@@ -52,14 +50,14 @@ fn transposed_constant<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
 
 /// The index of a loop that runs once is zero.
 fn index_of_unit_loop<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
-    let sizes = Structured::of(fold.op.parent()?)?.loop_sizes();
+    let sizes = Structured::of(fold.op.parent()?)?.loop_sizes()?;
     (sizes.get(Index::cast(fold.op)?.dim() as usize) == Some(&1)).then(|| fold.to_number(0))?
 }
 
 /// An op on a memref without elements has no iteration.
 fn no_elements<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     require(op.results().is_empty() && op.operand_types().any(|ty| ty.is_memref() && has_no_elements(ty)))?;
-    Structured::of(op)?.loop_sizes().contains(&0).then(|| plan.erase(op))?
+    Structured::of(op)?.loop_sizes()?.contains(&0).then(|| plan.erase(op))?
 }
 
 /// An op that yields the elements of operands, each in its own place, is those operands.
@@ -124,48 +122,4 @@ fn transpose_before_broadcast<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()>
     let results =
         plan_copying(plan, Broadcast::NAME, transposed, transpose.init().into(), Some(("dimensions", moved.collect())));
     plan.replace(op, results)
-}
-
-/// Whether an op allows operands whose sizes are only compatible.
-fn is_flexible(op: Op<'_>) -> bool {
-    !["linalg.map", "linalg.reduce", Transpose::NAME, Broadcast::NAME].contains(&op.name().as_str())
-}
-
-/// A cast of a result to a more static type moves to the destination.
-fn cast_destination<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
-    let (result, ty) = (op.operand(0), op.result(0).ty());
-    let producer = result.defining_op().filter(|producer| producer.block() == op.block() && is_flexible(*producer))?;
-    require(is_as_static(ty, result.ty()))?;
-    let (structured, init) = (Structured::of(producer)?, tied_destination(result)?);
-    let index = structured.inputs.len() + result.index();
-    let sizes = structured.loop_sizes();
-    let mut places = structured.maps[index].results().iter().zip(ty.shape()?);
-    require(places.all(|(at, &size)| at.as_dim().is_some_and(|dim| ir::compatible_dims(sizes[dim], size))))?;
-    plan.title("Cast the destination instead");
-    plan.insert_at(InsertionPoint::Before(producer.id()));
-    let init = plan.cast("tensor.cast", init, ty);
-    plan.set_operand(producer, index, init);
-    retype(plan, result, ty);
-    Some(())
-}
-
-/// The size that one operand knows for a loop holds for all others.
-fn infer_static_sizes<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
-    require(op.operand_types().any(|ty| ty.shape().is_some_and(|shape| shape.contains(&DYNAMIC))))?;
-    require(!op.operand_types().any(Type::is_memref))?;
-    let structured = Structured::of(op).filter(|op| op.maps.iter().all(ir::AffineMap::is_projected_permutation))?;
-    let (sizes, mut types) = (structured.loop_sizes(), Vec::new());
-    for (index, (operand, map)) in op.operands().zip(&structured.maps).enumerate() {
-        let shape = map.dim_positions()?.into_iter().map(|dim| sizes[dim]).collect_vec();
-        let ty = if operand.ty().is_tensor() { operand.ty().with_shape(&shape) } else { operand.ty() };
-        if ty != operand.ty() {
-            let cast = plan.cast("tensor.cast", operand, ty);
-            plan.set_operand(op, index, cast);
-        }
-        types.push(ty);
-    }
-    require(!op.operand_types().eq(types.iter().copied()))?;
-    plan.title("Propagate the static sizes");
-    op.results().zip(&types[structured.inputs.len()..]).for_each(|(result, &ty)| retype(plan, result, ty));
-    Some(())
 }

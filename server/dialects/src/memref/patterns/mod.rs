@@ -33,10 +33,15 @@ pub(crate) fn register(hooks: &mut Hooks) {
          memref.dma_wait affine.load affine.store affine.prefetch",
         |op, plan| skip_casts(op, plan, ranked_source),
     );
-    hooks.simplify(
-        "memref.copy gpu.memcpy gpu.memset LinalgOp vector.transfer_read vector.transfer_write vector.load vector.store",
-        |op, plan| skip_casts(op, plan, uncast),
-    );
+    hooks.simplify("gpu.memset vector.transfer_read vector.transfer_write vector.load vector.store", |op, plan| {
+        skip_casts(op, plan, uncast)
+    });
+    // Sizes that differ are a fault only if the copy runs, so they must stay hidden from the verifier.
+    hooks.simplify("memref.copy gpu.memcpy", |op, plan| {
+        let mut sources = op.operands().rev().map(|value| uncast(value).unwrap_or(value).ty());
+        require(verify::compatible_shaped(sources.next()?, sources.next()?))?;
+        skip_casts(op, plan, uncast)
+    });
     hooks.simplify(Cast::NAME, merge_casts);
     hooks.simplify(MemorySpaceCast::NAME, |op, plan| {
         let [source] = op.operand(0).operands_of(MemorySpaceCast::NAME)?;

@@ -5,6 +5,7 @@ mod slices;
 
 use ir::{DYNAMIC, Op, Type, Value};
 use itertools::{Itertools, izip};
+use ods::Defined;
 use rewrite::{Effects, Hooks, Kind, Plan, Substitution};
 
 use crate::checks::plus;
@@ -161,18 +162,20 @@ fn infer_concat<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     require(changed)
 }
 
-/// A destination-style op takes the more static sources of its cast operands. Slices and packs have rules of their own.
+/// A destination-style op takes the more static sources of its cast operands.
 fn absorb_casts<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
-    require(
-        !["tensor.insert_slice", "tensor.scatter", "linalg.pack", "linalg.unpack", Forall::NAME]
-            .contains(&op.name().as_str()),
-    )?;
+    /// The types of their operands depend on each other, as those of structured ops do. Most have rules of their own.
+    const EXEMPT: [&str; 6] = [
+        "tensor.insert_slice",
+        "tensor.scatter",
+        "linalg.pack",
+        "linalg.unpack",
+        Forall::NAME,
+        "bufferization.materialize_in_destination",
+    ];
     let source = |value: Value<'a>| uncast(value).filter(|_| value.ty().is_tensor());
     op.operands().find_map(source)?;
-    // These ask for equal types, where the others ask for compatible ones.
-    require(
-        !["linalg.map", "linalg.reduce", "bufferization.materialize_in_destination"].contains(&op.name().as_str()),
-    )?;
+    require(!EXEMPT.contains(&op.name().as_str()) && !op.def()?.has_trait("LinalgOp"))?;
     plan.title("Use the more static operands");
     for (index, value) in op.operands().enumerate() {
         source(value).and_then(|source| plan.set_operand(op, index, source));
