@@ -98,3 +98,68 @@ func.func @conflicting_sizes_stay_hidden(%four: memref<4xf32>, %five: memref<5xf
   }
   return
 }
+
+// CHECK-LABEL: @a_pad_that_shifts
+// CHECK: tensor.pad %arg0 low[1] high[-1]
+func.func @a_pad_that_shifts(%t: tensor<4xi8>, %filler: i8) -> tensor<4xi8> {
+  %shifted = tensor.pad %t low[1] high[-1] { ^bb0(%i: index): tensor.yield %filler : i8 } : tensor<4xi8> to tensor<4xi8>
+  return %shifted : tensor<4xi8>
+}
+
+// CHECK-LABEL: @pads_merge_in_an_affine_loop
+// CHECK: %[[SUM:.*]] = affine.apply #{{.*}}(%arg2)
+// CHECK-NEXT: tensor.pad %arg0 low[%[[SUM]]] high[0]
+func.func @pads_merge_in_an_affine_loop(%t: tensor<4xi8>, %filler: i8) {
+  affine.for %n = 0 to 8 {
+    %once = tensor.pad %t low[%n] high[0] { ^bb0(%i: index): tensor.yield %filler : i8 } : tensor<4xi8> to tensor<?xi8>
+    %twice = tensor.pad %once low[2] high[0] { ^bb0(%i: index): tensor.yield %filler : i8 } : tensor<?xi8> to tensor<?xi8>
+    "test.use"(%twice) : (tensor<?xi8>) -> ()
+  }
+  return
+}
+
+// CHECK-LABEL: @an_element_written_as_a_vector
+// CHECK: vector.extract %{{.*}}[2, 1] : vector<1xi8> from vector<4x3xi8>
+func.func @an_element_written_as_a_vector(%column: vector<4x1xi8>) -> vector<1xi8> {
+  %matrix = vector.broadcast %column : vector<4x1xi8> to vector<4x3xi8>
+  %element = vector.extract %matrix[2, 1] : vector<1xi8> from vector<4x3xi8>
+  return %element : vector<1xi8>
+}
+
+// CHECK-LABEL: @vectors_that_do_not_fit
+// CHECK: vector.transfer_read
+// CHECK: vector.maskedload
+// CHECK: vector.shape_cast
+func.func @vectors_that_do_not_fit(%t: tensor<4xf32>, %v: vector<4xf32>, %x: f32, %row: memref<16xf32>, %rest: vector<2x2xf32>, %s: vector<1x[4]xf32>) -> (vector<4xi32>, vector<2x2xf32>, vector<[1]x[4]x1xf32>) {
+  %zero = arith.constant 0 : index
+  %written = vector.transfer_write %v, %t[%zero] : vector<4xf32>, tensor<4xf32>
+  %bits = vector.transfer_read %written[%zero], %x : tensor<4xf32>, vector<4xi32>
+  %all = arith.constant dense<true> : vector<2x2xi1>
+  %square = vector.maskedload %row[%zero], %all, %rest : memref<16xf32>, vector<2x2xi1>, vector<2x2xf32> into vector<2x2xf32>
+  %repeated = vector.broadcast %s : vector<1x[4]xf32> to vector<[1]x[4]xf32>
+  %reshaped = vector.shape_cast %repeated : vector<[1]x[4]xf32> to vector<[1]x[4]x1xf32>
+  return %bits, %square, %reshaped : vector<4xi32>, vector<2x2xf32>, vector<[1]x[4]x1xf32>
+}
+
+// CHECK-LABEL: @a_buffer_whose_address_is_taken
+// CHECK: memref.load
+func.func @a_buffer_whose_address_is_taken(%t: tensor<f32>) -> f32 {
+  %buffer = bufferization.to_buffer %t : tensor<f32> to memref<f32>
+  %address = memref.extract_aligned_pointer_as_index %buffer : memref<f32> -> index
+  "test.overwrite"(%address) : (index) -> ()
+  %element = memref.load %buffer[] : memref<f32>
+  return %element : f32
+}
+
+// CHECK-LABEL: @a_mapped_loop_keeps_its_dimensions
+// CHECK: scf.parallel (%arg1, %arg2)
+#x = #gpu.loop_dim_map<processor = block_x, map = (d0) -> (d0), bound = (d0) -> (d0)>
+#y = #gpu.loop_dim_map<processor = block_y, map = (d0) -> (d0), bound = (d0) -> (d0)>
+func.func @a_mapped_loop_keeps_its_dimensions(%n: index) {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  scf.parallel (%i, %j) = (%zero, %zero) to (%one, %n) step (%one, %one) {
+    "test.use"(%i, %j) : (index, index) -> ()
+  } {mapping = [#x, #y]}
+  return
+}

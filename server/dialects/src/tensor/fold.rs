@@ -3,6 +3,7 @@
 use ir::{Attr, AttrKind, DYNAMIC, Dense, Float, Op, Value};
 use rewrite::{Effort, Fold, Folded, Hooks};
 
+use super::patterns::crops;
 use crate::folding::shaped::{check_bounds, fold_dim, is_size_of, nth_dynamic};
 use crate::folding::window::{Window, check_slice, slice_size};
 use crate::folding::{Elements, Known, Match, Scalar, dense, linear_index, require, statics};
@@ -38,7 +39,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     // Padding that keeps a static shape adds nothing.
     hooks.fold(Pad::NAME, |fold| {
         Pad::cast(fold.op)
-            .filter(|op| !op.nofold() && op.source().ty().static_shape().is_some())
+            .filter(|&op| !op.nofold() && !crops(op) && op.source().ty().static_shape().is_some())
             .map(|op| op.source().into())
     });
     hooks.speculation("tensor.dim memref.dim", |op| {

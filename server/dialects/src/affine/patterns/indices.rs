@@ -4,7 +4,8 @@ use ir::{Attr, InsertionPoint, Op, Type, Value};
 use itertools::{Itertools, izip};
 use rewrite::{Fold, Folded, Hooks, Plan, Val};
 
-use super::combine_indices;
+use super::multiply_symbols;
+use crate::affine::verify::identifiers::must_be_dimension;
 use crate::folding::window::set_lists;
 use crate::folding::{Build, Known, Match, Mixed, WithMixed, require, statics};
 use crate::views::affine::{AffineDelinearizeIndex as Delinearize, AffineLinearizeIndex as Linearize};
@@ -172,10 +173,11 @@ fn linearize_delinearized<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
             .count();
         (count > 1).then_some((start, inner, split, count))
     })?;
+    let mut extents_used = Linearize::cast(op)?.dynamic_basis().chain(Delinearize::cast(inner)?.dynamic_basis());
+    require(!extents_used.any(|extent| must_be_dimension(op, extent)))?;
     let (first, resume) = (own[start].value.index(), InsertionPoint::Before(op.id()));
-    let product = |plan: &mut Plan<'a>, run: &[Digit<Value<'a>>]| {
-        run[0].extent.map(|_| combine_indices(plan, &basis(run), |a, b| a * b))
-    };
+    let product =
+        |plan: &mut Plan<'a>, run: &[Digit<Value<'a>>]| run[0].extent.map(|_| multiply_symbols(plan, &basis(run)));
     plan.title("Cancel against the delinearization");
     let (run, mut merged, mut finer) = (&split[first..first + count], inner.operand(0).into(), Vec::new());
     if count < split.len() {

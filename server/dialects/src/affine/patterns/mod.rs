@@ -9,7 +9,7 @@ use applied::Applied;
 use ir::{AffineExpr, AffineKind, AffineMap, AffineOp, Attr, Op, Type};
 use itertools::Itertools;
 use linear::Linear;
-use rewrite::{Fold, Folded, Hooks, Kind, Plan, Trouble};
+use rewrite::{Fold, Folded, Hooks, Kind, Plan, Trouble, Val};
 
 use crate::folding::shaped::check_position;
 use crate::folding::{Known, Match, Mixed, dynamics, propagate_poison, require};
@@ -35,21 +35,35 @@ pub(crate) fn register(hooks: &mut Hooks) {
     indices::register(hooks);
 }
 
-/// The sum of two indices: a number, one of the two, or a new `affine.apply`.
+/// The sum of two indices: a number, one of the two, or a new `affine.apply`. Its operands are dimensions, as the
+/// variable of an affine loop may be no symbol.
 pub(crate) fn add_indices(plan: &mut Plan<'_>, a: Mixed, b: Mixed) -> Mixed {
-    combine_indices(plan, &[a, b], |a, b| a + b)
+    let sum = terms(&[a, b], AffineExpr::dim).into_iter().fold(AffineExpr::constant(0), |sum, term| sum + term);
+    let values = dynamics(&[a, b]);
+    plan_apply(plan, &sum, values.len(), values)
 }
 
-fn combine_indices(plan: &mut Plan<'_>, indices: &[Mixed], combine: fn(AffineExpr, AffineExpr) -> AffineExpr) -> Mixed {
-    let (values, mut symbols) = (dynamics(indices), (0..).map(AffineExpr::symbol));
-    let terms = indices.iter().filter_map(|index| index.number().map(AffineExpr::constant).or_else(|| symbols.next()));
-    let result = linear::simplified(&terms.reduce(combine).unwrap_or_else(|| AffineExpr::constant(1)));
+/// As [`add_indices`], for the product of indices that may be symbols.
+fn multiply_symbols(plan: &mut Plan<'_>, factors: &[Mixed]) -> Mixed {
+    let product = terms(factors, AffineExpr::symbol).into_iter().reduce(|product, factor| product * factor);
+    plan_apply(plan, &product.unwrap_or_else(|| AffineExpr::constant(1)), 0, dynamics(factors))
+}
+
+/// Each index as an expression, with the next `input` for each that is a value.
+fn terms(indices: &[Mixed], input: fn(usize) -> AffineExpr) -> Vec<AffineExpr> {
+    let mut inputs = (0..).map(input);
+    indices.iter().filter_map(|index| index.number().map(AffineExpr::constant).or_else(|| inputs.next())).collect()
+}
+
+/// The value of an expression whose inputs are all dimensions or all symbols.
+fn plan_apply(plan: &mut Plan<'_>, expr: &AffineExpr, dims: usize, inputs: Vec<Val>) -> Mixed {
+    let result = linear::simplified(expr);
     match result.kind() {
         AffineKind::Constant(number) => Mixed::Static(number),
-        AffineKind::Symbol(symbol) => Mixed::Dynamic(values[symbol]),
-        _ => {
-            let map = Attr::affine_map(AffineMap::new(0, values.len(), [result]));
-            Mixed::Dynamic(plan.build(AffineApply::NAME).attr("map", map).operands(values).value(Type::index()))
+        AffineKind::Dim(input) | AffineKind::Symbol(input) => Mixed::Dynamic(inputs[input]),
+        AffineKind::Binary(..) => {
+            let map = Attr::affine_map(AffineMap::new(dims, inputs.len() - dims, [result]));
+            Mixed::Dynamic(plan.build(AffineApply::NAME).attr("map", map).operands(inputs).value(Type::index()))
         }
     }
 }

@@ -61,6 +61,11 @@ pub(crate) fn can_play(user: Op<'_>, value: Value<'_>, role: Role) -> Option<boo
     Some(true)
 }
 
+/// Whether `value` varies with the affine loops around `user`, so that not even `affine.apply` takes it as a symbol.
+pub(crate) fn must_be_dimension(user: Op<'_>, value: Value<'_>) -> bool {
+    can_play(user, value, Role::Symbol) == Some(false) && can_play(user, value, Role::Dimension) == Some(true)
+}
+
 fn is_induction_variable(argument: Value<'_>) -> Option<bool> {
     let owner = argument.owner_block()?.parent().filter(|owner| owner.is_whole())?;
     Some(owner.name() == AffineParallel::NAME || (owner.name() == AffineFor::NAME && argument.index() == 0))

@@ -2,7 +2,7 @@
 
 pub(crate) mod identifiers;
 
-use identifiers::{Role, can_play};
+use identifiers::{Role, can_play, must_be_dimension};
 use ir::AffineMap;
 
 use crate::{
@@ -116,8 +116,7 @@ fn apply(op: AffineApply<'_>) -> Checked {
     let map = map_with_operands(*op)?;
     ensure!(map.num_results() == 1, op.on_attr("map"), "mapping must produce one value");
     for value in op.map_operands().skip(map.num_dims()) {
-        let varies =
-            can_play(*op, value, Role::Symbol) == Some(false) && can_play(*op, value, Role::Dimension) == Some(true);
+        let varies = must_be_dimension(*op, value);
         ensure!(!varies, op.plain().on_value(value), "dimensional operand cannot be used as a symbol");
     }
     Ok(())

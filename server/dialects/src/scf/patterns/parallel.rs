@@ -1,6 +1,6 @@
 //! Simplifications of `scf.parallel` and `scf.forall`.
 
-use ir::{DYNAMIC, Op, Value};
+use ir::{Attr, DYNAMIC, Op, Value};
 use itertools::{Itertools, izip};
 use rewrite::{Hooks, OpBuilder, Plan, Val};
 
@@ -79,6 +79,11 @@ fn fix_single_trips<'a>(plan: &mut Plan<'a>, ranges: &[Range<'a>]) -> Vec<Range<
     others
 }
 
+/// A loop that is mapped to processors names one for each dimension, and so keeps its dimensions.
+fn is_mapped(op: Op<'_>) -> bool {
+    op.attr("mapping").and_then(Attr::as_array).is_some_and(|mapping| !mapping.is_empty())
+}
+
 /// Removes a loop that never runs, and the dimensions that run once.
 fn short_parallel<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let view = Parallel::cast(op)?;
@@ -100,6 +105,7 @@ fn short_parallel<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
         let results = results.collect::<Option<Vec<_>>>()?;
         return plan.replace(op, results);
     }
+    require(!is_mapped(op))?;
     let others = fix_single_trips(plan, &ranges);
     let new = with_parallel_ranges(plan.build_like(op), &others)
         .group(view.init_vals())
@@ -119,6 +125,7 @@ fn merge_nested<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     require(
         op.results().is_empty() && inner.results().is_empty() && inner.operands().all(|bound| !is_inside(bound, op)),
     )?;
+    require(!is_mapped(op) && !is_mapped(inner))?;
     plan.title("Merge with the nested loop");
     let ranges = [outer_ranges, inner_ranges].concat();
     let new = with_parallel_ranges(plan.build(Parallel::NAME), &ranges).regions(1).create();
@@ -158,10 +165,10 @@ fn writes(op: Forall<'_>) -> Option<Vec<ParallelInsertSlice<'_>>> {
     terminator(op.region())?.regions().next()?.ops().map(ParallelInsertSlice::cast).collect()
 }
 
-/// As [`short_parallel`]. A loop that is mapped to processors keeps its dimensions.
+/// As [`short_parallel`].
 fn short_forall<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let view = Forall::cast(op)?;
-    let (ranges, is_mapped) = (Range::of_forall(view)?, view.mapping().is_some_and(|mapping| !mapping.is_empty()));
+    let (ranges, is_mapped) = (Range::of_forall(view)?, is_mapped(op));
     if !is_mapped && ranges.iter().any(|range| range.trips() == Some(0)) {
         return plan.replace(op, view.outputs());
     }

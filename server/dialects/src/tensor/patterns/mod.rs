@@ -19,7 +19,7 @@ use crate::views::tensor::{
     Bitcast, Cast, CollapseShape, Concat, Dim, Empty, ExpandShape, Extract, Generate, Reshape, Splat,
 };
 
-pub(crate) use pad::padding_value;
+pub(crate) use pad::{crops, padding_value};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     Reshapes { expand: ExpandShape::NAME, collapse: CollapseShape::NAME }.register(hooks);

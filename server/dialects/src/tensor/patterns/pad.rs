@@ -1,6 +1,6 @@
 //! Simplifications of `tensor.pad`.
 
-use ir::{Op, Traits, Type, Value};
+use ir::{DYNAMIC, Op, Traits, Type, Value};
 use itertools::{Itertools, izip};
 use rewrite::{Hooks, Plan};
 
@@ -22,8 +22,14 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.simplify(Pad::NAME, merge_pads);
 }
 
-/// The value that a pad fills in everywhere, if it does not depend on the position.
+/// Whether a pad also cuts elements off, by a negative amount.
+pub(crate) fn crops(op: Pad<'_>) -> bool {
+    op.static_low().into_iter().chain(op.static_high()).any(|amount| amount < 0 && amount != DYNAMIC)
+}
+
+/// The value that a pad puts around all of its source, if that does not depend on the position.
 pub(crate) fn padding_value(op: Pad<'_>) -> Option<Value<'_>> {
+    require(!crops(op))?;
     let value = terminator(op.region())?.operands().first()?;
     (!is_inside(value, *op) || value.defining_op()?.has(Traits::CONSTANT_LIKE)).then_some(value)
 }
@@ -132,6 +138,8 @@ fn merge_across_slice<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     plan.title("Merge the pads");
     let ty = source.ty().with_shape(&statics(&window.sizes));
     let slice = window.build(plan.build(ExtractSlice::NAME).operand(source)).value(ty);
-    store(plan, last, slice, &[vec![Mixed::Static(0); high.len()], high]);
+    let merged = [vec![Mixed::Static(0); high.len()], high];
+    store(plan, last, slice, &merged);
+    retype(plan, last.result(), padded_type(last, ty, &merged)?);
     Some(())
 }

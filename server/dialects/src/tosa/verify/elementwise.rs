@@ -98,7 +98,7 @@ fn rescale(op: Rescale<'_>) -> Checked {
     }
     for (name, _, zero_point, is_unsigned) in sides {
         let (Some(value), Some(width)) = (first_element(zero_point), element(zero_point).width()) else { continue };
-        let value = if is_unsigned && width < 64 { value & ((1 << width) - 1) } else { value };
+        let value = if is_unsigned && width < 64 { value & !(-1 << width) } else { value };
         match (width, is_unsigned, value) {
             (8, ..) | (.., 0) | (16, true, 32768) => {}
             (16, true, _) => {

@@ -12,6 +12,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.simplify(CreateMask::NAME, constant_bounds);
     hooks.simplify(Transpose::NAME, |op, plan| {
         let (bounds, order) = (bounds(op.operand(0))?, Transpose::cast(op)?.permutation());
+        require(!order.is_empty())?;
         replace_with_mask(plan, op, &order.iter().map(|&from| bounds[from as usize]).collect_vec())
     });
     hooks.simplify(ShapeCast::NAME, drop_unit_dimensions);

@@ -53,7 +53,14 @@ impl<'a> Transfer<'a> {
             indices.map(|index| Mixed::folded(index, 0)).collect(),
             in_bounds.iter().map(Attr::as_bool).collect::<Option<_>>()?,
         );
-        (!base.ty().element()?.is_vector()).then_some(Transfer { base, vector, indices, mask, map, in_bounds })
+        (base.ty().element() == vector.ty().element()).then_some(Transfer {
+            base,
+            vector,
+            indices,
+            mask,
+            map,
+            in_bounds,
+        })
     }
 
     fn writing(tensor: Value<'a>) -> Option<Transfer<'a>> {
@@ -193,6 +200,7 @@ fn uniform_access<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
         (false, true) => plan.replace_with(value),
         (false, false) => plan.replace(op, place.take(op.results().len())),
         _ if matches!(op.name().as_str(), Gather::NAME | Scatter::NAME) || !has_unit_stride(op.operand(0).ty()) => None,
+        _ if op.operand(0).ty().rank() < value.ty().rank() => None,
         (true, true) => plan.build(Load::NAME).operands(place).attr("nontemporal", Attr::bool(false)).replace_root(),
         (true, false) => {
             plan.build(Store::NAME).operand(value).operands(place).attr("nontemporal", Attr::bool(false)).replace_root()

@@ -10,7 +10,7 @@ mod reductions;
 use ir::{Attr, Op, Type, Value};
 use rewrite::{Fold, Folded, Plan, Val};
 
-use crate::folding::{Elements, Mixed, WithMixed, is_poison};
+use crate::folding::{Elements, Mixed, WithMixed, is_poison, require};
 use crate::views::vector::{Broadcast, Extract, ExtractStridedSlice};
 
 pub(crate) fn register(hooks: &mut rewrite::Hooks) {
@@ -57,8 +57,13 @@ fn replace_with_broadcast(plan: &mut Plan<'_>, source: impl Into<Val>) -> Option
 }
 
 /// The position of an extraction or an insertion, whose first `skipped` operands are not part of it.
+///
+/// `None` for an extraction that writes `vector<1xT>` for `T` or the reverse, since rules count on the part's rank.
 fn position(op: Op<'_>, skipped: usize) -> Option<Vec<Mixed>> {
-    Some(Mixed::list(&op.attr("static_position")?.to_i64s()?, op.operands().slice(skipped..usize::MAX)))
+    let numbers = op.attr("static_position")?.to_i64s()?;
+    let rank = |value: Value<'_>| shape(value.ty()).len();
+    require(op.name() != Extract::NAME || rank(op.operand(0)) == numbers.len() + rank(op.result(0)))?;
+    Some(Mixed::list(&numbers, op.operands().slice(skipped..usize::MAX)))
 }
 
 /// A position that is all numbers, none of them poison.

@@ -54,7 +54,8 @@ fn skip_inner<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
 /// shape_cast(broadcast(x)) -> shape_cast(x) if nothing was repeated, or broadcast(x) if it is repeated as a whole
 fn reshape_of_broadcast<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let ([source], between, ty) = (op.operand(0).operands_of(Broadcast::NAME)?, op.operand(0).ty(), op.result(0).ty());
-    if source.ty().element_count() == ty.element_count() && source.ty().is_scalable() == ty.is_scalable() {
+    let size = |ty: Type| (ty.element_count(), ty.scalable_dims().iter().filter(|&&is_scalable| is_scalable).count());
+    if size(source.ty()) == size(ty) {
         plan.title("Skip the vector.broadcast");
         return plan.set_operand(op, 0, source);
     }

@@ -44,7 +44,9 @@ fn reduce_one_element<'a>(op: Op<'a>, mask: Option<Value<'a>>, plan: &mut Plan<'
     require(reduced.iter().all(|&dim| dims(source.ty()).get(dim as usize) == Some(&(1, false))))?;
     let mut squeeze = |vector: Value<'a>| match ty.is_vector() {
         true => plan.op(ShapeCast::NAME, [vector], ty.with_element(vector.ty().element_or_self())),
-        false => plan_extract(plan, vector, &vec![Mixed::Static(0); reduced.len()], vector.ty().element_or_self()),
+        false => {
+            plan_extract(plan, vector, &vec![Mixed::Static(0); shape(vector.ty()).len()], vector.ty().element_or_self())
+        }
     };
     // Without an accumulator, a masked-off element gives the kind's neutral value.
     require(mask.is_none() || accumulator.is_some())?;
