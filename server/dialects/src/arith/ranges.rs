@@ -3,7 +3,7 @@
 use ir::{Op, Sign, Value};
 use rewrite::{Facts, FlowHooks, IntRange};
 
-use crate::views::arith::CmpIPredicate;
+use crate::folding::integer::Predicate;
 
 type Bounds = (i128, i128);
 
@@ -111,25 +111,14 @@ fn is_portably_unsigned(op: Op<'_>, ranges: &[IntRange]) -> bool {
     !op.operand(0).ty().is_index() || ranges.iter().all(|range| range.bounds(Sign::Signed).0 >= 0)
 }
 
+/// A comparison is decided if it gives the same for each order that its operands may stand in.
 fn compare(op: Op<'_>, result: Value<'_>, facts: &Facts) -> Option<IntRange> {
-    use CmpIPredicate::*;
     let (a, b) = operands(op, facts)?;
-    let is_less = |a: IntRange, b: IntRange, sign| {
-        let (a, b) = (a.bounds(sign), b.bounds(sign));
-        if a.1 < b.0 { Some(true) } else { (a.0 >= b.1).then_some(false) }
-    };
-    let differ = [Sign::Signed, Sign::Unsigned]
-        .iter()
-        .any(|&sign| is_less(a, b, sign) == Some(true) || is_less(b, a, sign) == Some(true));
-    // Both dialects number their predicates alike.
-    let predicate = CmpIPredicate::of(&ir::Attr::i64(op.attr("predicate").or(op.attr("pred"))?.as_enum()?))?;
-    let sign = if matches!(predicate, Slt | Sle | Sgt | Sge) { Sign::Signed } else { Sign::Unsigned };
-    let holds = match predicate {
-        Eq | Ne => differ.then_some(predicate == Ne)?,
-        Slt | Ult => is_less(a, b, sign)?,
-        Sgt | Ugt => is_less(b, a, sign)?,
-        Sle | Ule => !is_less(b, a, sign)?,
-        Sge | Uge => !is_less(a, b, sign)?,
-    };
+    let predicate = Predicate::from_number(op.attr("predicate").or(op.attr("pred"))?.as_enum()?)?;
+    let may_be_less = |a: IntRange, b: IntRange| a.bounds(predicate.sign).0 < b.bounds(predicate.sign).1;
+    let overlap = |sign| a.bounds(sign).0 <= b.bounds(sign).1 && b.bounds(sign).0 <= a.bounds(sign).1;
+    let is_possible = [may_be_less(a, b), overlap(Sign::Signed) && overlap(Sign::Unsigned), may_be_less(b, a)];
+    let mut outcomes = predicate.holds.into_iter().zip(is_possible).filter_map(|(holds, may)| may.then_some(holds));
+    let holds = outcomes.next().filter(|&first| outcomes.all(|holds| holds == first))?;
     Some(IntRange::of_type(result.ty())?.wrapping(holds.into(), holds.into()))
 }

@@ -107,6 +107,12 @@ impl Binary {
         self.evaluate(a, b)
     }
 
+    /// Whether the operands may be exchanged, and chains regrouped.
+    pub fn commutes(self) -> bool {
+        use Binary::*;
+        matches!(self, Add | Mul | And | Or | Xor | Max(_) | Min(_))
+    }
+
     fn divides(self) -> bool {
         matches!(self, Binary::Div(_) | Binary::CeilDiv(_) | Binary::FloorDiv | Binary::Rem(_))
     }
@@ -145,14 +151,8 @@ struct Identities<'f, 'a> {
 impl<'a> Identities<'_, 'a> {
     fn find(&self, operation: Binary) -> Option<Folded<'a>> {
         let [a, b] = operands(self.fold.op)?;
-        match operation {
-            Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor | Binary::Max(_) | Binary::Min(_) => {
-                either_order([a, b], |x, y| {
-                    self.with_constant(operation, x, y).or_else(|| self.cancelled(operation, x, y))
-                })
-            }
-            _ => self.with_constant(operation, a, b).or_else(|| self.cancelled(operation, a, b)),
-        }
+        let identity = |x, y| self.with_constant(operation, x, y).or_else(|| self.cancelled(operation, x, y));
+        if operation.commutes() { either_order([a, b], identity) } else { identity(a, b) }
     }
 
     /// x + 0 -> x, x * 0 -> 0, and the like.

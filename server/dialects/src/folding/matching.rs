@@ -99,6 +99,11 @@ impl Build for Plan<'_> {
     }
 }
 
+/// Whether two values are one, or are equal constants.
+pub(crate) fn is_same<'a>(a: Value<'a>, b: Value<'a>) -> bool {
+    a == b || rewrite::literal(a).is_some_and(|constant| Some(constant) == rewrite::literal(b))
+}
+
 /// The first `N` operands.
 pub(crate) fn operands<const N: usize>(op: Op<'_>) -> Option<[Value<'_>; N]> {
     (op.operands().len() >= N).then(|| std::array::from_fn(|index| op.operand(index)))

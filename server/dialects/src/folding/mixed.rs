@@ -1,6 +1,6 @@
 //! Lists of sizes, offsets and the like, whose entries are numbers or values.
 
-use ir::{Attr, DYNAMIC, Value, Values};
+use ir::{Attr, DYNAMIC, Op, Value, Values};
 use rewrite::{OpBuilder, Plan, Val};
 
 use super::{Build, Match};
@@ -14,27 +14,26 @@ pub(crate) enum Mixed {
 
 impl Mixed {
     /// The list whose dynamic entries are `values`, as it is written.
-    pub fn list(statics: &[i64], mut values: Values<'_>) -> Vec<Mixed> {
-        let mut entry =
-            |number| if number == DYNAMIC { values.next().map(Mixed::from) } else { Some(Mixed::Static(number)) };
-        statics.iter().filter_map(|&number| entry(number)).collect()
+    pub fn list(statics: &[i64], values: Values<'_>) -> Vec<Mixed> {
+        interleave(statics, values.map(Mixed::from))
     }
 
     /// As [`Mixed::list`], with the constants from `least` on as numbers.
-    pub fn folded_list(statics: &[i64], mut values: Values<'_>, least: i64) -> Vec<Mixed> {
-        let mut entry = |number| {
-            if number == DYNAMIC {
-                values.next().map(|value| Mixed::folded(value, least))
-            } else {
-                Some(Mixed::Static(number))
-            }
-        };
-        statics.iter().filter_map(|&number| entry(number)).collect()
+    pub fn folded_list(statics: &[i64], values: Values<'_>, least: i64) -> Vec<Mixed> {
+        interleave(statics, values.map(|value| Mixed::folded(value, least)))
     }
 
     /// A number if the value is a constant of at least `least`.
     pub fn folded(value: Value<'_>, least: i64) -> Mixed {
         value.i64().filter(|&number| number >= least && number != DYNAMIC).map_or_else(|| value.into(), Mixed::Static)
+    }
+
+    /// As [`Mixed::folded`], for an entry of a list of `op`.
+    pub fn fold(self, op: Op<'_>, least: i64) -> Mixed {
+        match self {
+            Mixed::Static(_) => self,
+            Mixed::Dynamic(value) => Mixed::folded(op.with(value.id), least),
+        }
     }
 
     pub fn number(self) -> Option<i64> {
@@ -54,6 +53,11 @@ impl From<Value<'_>> for Mixed {
     fn from(value: Value<'_>) -> Mixed {
         Mixed::Dynamic(value.into())
     }
+}
+
+fn interleave(statics: &[i64], mut dynamics: impl Iterator<Item = Mixed>) -> Vec<Mixed> {
+    let entry = |&number: &i64| if number == DYNAMIC { dynamics.next() } else { Some(Mixed::Static(number)) };
+    statics.iter().filter_map(entry).collect()
 }
 
 /// The numbers of a list, with [`DYNAMIC`] for its values.

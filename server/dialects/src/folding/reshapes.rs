@@ -57,18 +57,16 @@ impl Reshapes {
     fn expand_of_collapse<'a>(self, op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
         let inner = op.operand(0).made_by(self.collapse).filter(|&inner| has_plain_layouts(op, inner))?;
         let source = inner.operand(0);
-        let mut sides = [(source.ty().shape()?, groups(inner)?), (op.result(0).ty().shape()?, groups(op)?)];
-        let expands = sides[0].0.len() < sides[1].0.len();
-        require(sides[0].0.len() != sides[1].0.len())?;
-        sides.sort_by_key(|(shape, _)| shape.len());
-        let [small, large] =
-            sides.map(|(shape, groups)| if groups.is_empty() { vec![shape] } else { parts(shape, &groups).collect() });
-        let groups = large
-            .into_iter()
-            .zip(small)
-            .map(|(large, small)| match_sizes(large, small))
-            .collect::<Option<Vec<_>>>()?
-            .concat();
+        let (from, to) = (source.ty().shape()?, op.result(0).ty().shape()?);
+        require(from.len() != to.len())?;
+        // The sizes that make up each dimension of the type in between. If that has rank 0, they form one run.
+        let runs =
+            |shape, groups: Groups| if groups.is_empty() { vec![shape] } else { parts(shape, &groups).collect() };
+        let expands = from.len() < to.len();
+        let (from, to) = (runs(from, groups(inner)?), runs(to, groups(op)?));
+        let (large, small) = if expands { (to, from) } else { (from, to) };
+        let groups = large.into_iter().zip(small).map(|(large, small)| match_sizes(large, small));
+        let groups = groups.collect::<Option<Vec<_>>>()?.concat();
         self.replace(plan, source, &groups, output_shape(op).as_deref().filter(|_| expands))
     }
 
@@ -167,12 +165,14 @@ fn regroup(fine: &[usize], coarse: &[usize]) -> Option<Groups> {
 
 /// The groups by which `large` collapses to `small`, where both have the same number of elements.
 fn match_sizes(large: &[i64], small: &[i64]) -> Option<Groups> {
+    // How many of the next sizes multiply to `wanted`.
     let take = |sizes: &mut dyn Iterator<Item = &i64>, wanted: i64| {
         let mut so_far = 1i64;
         let mut products =
             sizes.map_while(|&size| so_far.checked_mul(size).filter(|_| size > 0).inspect(|&next| so_far = next));
         Some(products.position(|product| product == wanted)? + 1)
     };
+    // Static sizes are matched from both ends, and one dynamic size takes what is left.
     let (front, back) = small.split_at(small.iter().position(|&size| size == DYNAMIC).unwrap_or(small.len()));
     let mut rest = large.iter();
     let mut groups = front.iter().map(|&size| take(&mut rest, size)).collect::<Option<Groups>>()?;

@@ -24,6 +24,18 @@ pub(crate) fn is_as_static(precise: Type, vague: Type) -> bool {
         && (!precise.is_memref() || layouts() == Some(true))
 }
 
+/// A tensor type with all that it and `shape` know. A conflict leaves it as it is.
+pub(crate) fn refined(ty: Type, shape: &[i64]) -> Type {
+    match ty.shape() {
+        _ if !ty.is_tensor() => ty,
+        None => ty.with_shape(shape),
+        Some(own) if ir::compatible_shapes(own, shape) => {
+            ty.with_shape(&own.iter().zip(shape).map(|(&a, &b)| a.max(b)).collect::<Vec<_>>())
+        }
+        Some(_) => ty,
+    }
+}
+
 /// The source of a cast that only forgets static information.
 pub(crate) fn uncast(value: Value<'_>) -> Option<Value<'_>> {
     let [source] = value.operands_of(cast_op(value.ty()))?;

@@ -21,12 +21,19 @@ const NAMES: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];
 impl Window {
     /// The lists as they are written.
     pub fn of(op: Op<'_>) -> Option<Window> {
-        Window::read(op, [i64::MAX; 3])
+        let Part::Operand(first) = op.def()?.part("offsets")? else { return None };
+        let Slice { offsets, sizes, strides } = Slice::of(op).ok()?;
+        let list = |at: usize, numbers: &[i64]| Mixed::list(numbers, ods::operand_group(op, first + at));
+        Some(Window { offsets: list(0, &offsets), sizes: list(1, &sizes), strides: list(2, &strides) })
     }
 
     /// The lists with constants as numbers, where those may be written.
     pub fn folded(op: Op<'_>) -> Option<Window> {
-        Window::read(op, [0, 0, DYNAMIC])
+        let mut window = Window::of(op)?;
+        for (list, least) in [(&mut window.offsets, 0), (&mut window.sizes, 0), (&mut window.strides, i64::MIN)] {
+            list.iter_mut().for_each(|entry| *entry = entry.fold(op, least));
+        }
+        Some(window)
     }
 
     /// Whether the lists say the same, with constants as numbers.
@@ -88,14 +95,6 @@ impl Window {
 
     fn lists(&self) -> [&[Mixed]; 3] {
         [&self.offsets, &self.sizes, &self.strides]
-    }
-
-    fn read(op: Op<'_>, least: [i64; 3]) -> Option<Window> {
-        let Part::Operand(first) = op.def()?.part("offsets")? else { return None };
-        let Slice { offsets, sizes, strides } = Slice::of(op).ok()?;
-        let list =
-            |at: usize, numbers: &[i64]| Mixed::folded_list(numbers, ods::operand_group(op, first + at), least[at]);
-        Some(Window { offsets: list(0, &offsets), sizes: list(1, &sizes), strides: list(2, &strides) })
     }
 }
 

@@ -47,13 +47,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.fold("index.cmp", |fold| predicate(fold.op)?.fold(fold));
     hooks.fold("index.cmp", compare_clamped);
     hooks.simplify("index.cmp", compare_difference);
-    for &(name, operation) in BINARY {
-        if matches!(
-            operation,
-            Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor | Binary::Max(_) | Binary::Min(_)
-        ) {
-            hooks.simplify(name, move |op, plan| merge_constants(op, plan, operation));
-        }
+    for &(name, operation) in BINARY.iter().filter(|(_, operation)| operation.commutes()) {
+        hooks.simplify(name, move |op, plan| merge_constants(op, plan, operation));
     }
 }
 

@@ -50,6 +50,11 @@ pub fn indexing_maps(op: Op<'_>) -> Option<Vec<AffineMap>> {
     })
 }
 
+/// The `indexing_maps` attribute that holds these maps.
+pub(crate) fn maps_attr(maps: impl IntoIterator<Item = AffineMap>) -> Attr {
+    Attr::array(maps.into_iter().map(Attr::affine_map))
+}
+
 /// What the body of a structured op sees of an operand. A vector, or what has no rank, is one element.
 pub(crate) fn payload_type(ty: Type) -> Type {
     if ty.is_vector() || ty.is_unranked() { ty } else { ty.element_or_self() }

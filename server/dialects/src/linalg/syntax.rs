@@ -4,7 +4,7 @@ use asm::NameHints;
 use ir::{AffineMap, Name};
 
 use super::body::{Body, ElementwiseFn};
-use super::structured::{self, MEMOIZED_MAPS};
+use super::structured::{self, MEMOIZED_MAPS, maps_attr};
 use crate::syntax::prelude::*;
 use crate::views::linalg::*;
 
@@ -45,10 +45,6 @@ fn name_values<'a>(op: Op<'a>, hints: &mut NameHints<'a>, output: &'static str, 
         hints.value(argument, if index < inputs { "in" } else { output });
     }
     op.results().zip(result).for_each(|(value, name)| hints.value(value, name));
-}
-
-fn maps_attr(maps: Vec<AffineMap>) -> Attr {
-    Attr::array(maps.into_iter().map(Attr::affine_map))
 }
 
 fn element_types(state: &OpState) -> Vec<Type> {

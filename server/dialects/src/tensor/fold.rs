@@ -6,7 +6,7 @@ use rewrite::{Effort, Fold, Folded, Hooks};
 use super::patterns::crops;
 use crate::folding::shaped::{check_bounds, fold_dim, is_size_of, nth_dynamic};
 use crate::folding::window::{Window, check_slice, slice_size};
-use crate::folding::{Elements, Known, Match, Scalar, dense, linear_index, require, statics};
+use crate::folding::{Elements, Known, Match, Scalar, dense, is_same, linear_index, require, statics};
 use crate::views::tensor::{
     Concat, Dim, Extract, ExtractSlice, FromElements, Insert, InsertSlice, Pad, Reshape, Splat,
 };
@@ -68,8 +68,7 @@ fn extract<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
         return element_of(fold, constant, position.as_deref()).map(Folded::Constant);
     }
     if let Some(insert) = tensor.made_by(Insert::NAME).and_then(Insert::cast) {
-        let is_same = |(a, b): (Value<'a>, Value<'a>)| a == b || a.i64().is_some_and(|a| Some(a) == b.i64());
-        return insert.indices().zip(op.indices()).all(is_same).then(|| insert.scalar().into());
+        return insert.indices().zip(op.indices()).all(|(a, b)| is_same(a, b)).then(|| insert.scalar().into());
     }
     let index = linear_index(tensor.ty().shape()?, &position?)?;
     tensor.made_by(FromElements::NAME)?.operands().get(index).map(Folded::Value)

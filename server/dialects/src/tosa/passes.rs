@@ -4,8 +4,11 @@ use ir::{Op, OpId, RegionId, Type, Use, ValueId};
 use ods::Defined;
 use rewrite::{Greedy, Hooks, Kind, Pass, Plan, Rewrite, Rewriter, Run};
 
-use super::shapes::{common, refined, result_shape};
-use crate::folding::{require, shaped::retype_for};
+use super::shapes::{common, result_shape};
+use crate::folding::{
+    require,
+    shaped::{refined, retype_for},
+};
 use crate::views::tosa::{If, While};
 
 pub(crate) fn register(hooks: &mut Hooks) {

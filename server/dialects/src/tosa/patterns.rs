@@ -153,8 +153,8 @@ fn slice_of_pad<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     }
     require(padding != old_padding)?;
     plan.title("Pad only what the slice keeps");
-    let operands = [pad.input1().into(), const_shape(plan, &padding)?, pad.pad_const().into()];
-    let padded = plan.op::<3>(Pad::NAME, operands.map(|value: Val| value), pad.output().ty().with_shape(&shape));
+    let operands: [Val; 3] = [pad.input1().into(), const_shape(plan, &padding)?, pad.pad_const().into()];
+    let padded = plan.op(Pad::NAME, operands, pad.output().ty().with_shape(&shape));
     let start = const_shape(plan, &start)?;
     plan.set_operands(op, [padded, start, slice.size().into()])
 }

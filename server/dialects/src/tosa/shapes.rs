@@ -96,18 +96,6 @@ pub(crate) fn result_shape(op: Op<'_>) -> Option<Vec<i64>> {
     Some(dims.into_iter().map(|dim| dim.filter(|&size| size >= 0).unwrap_or(DYNAMIC)).collect())
 }
 
-/// A tensor type with all that it and `shape` know. A conflict leaves it as it is.
-pub(crate) fn refined(ty: Type, shape: &[i64]) -> Type {
-    match ty.shape() {
-        _ if !ty.is_tensor() => ty,
-        None => ty.with_shape(shape),
-        Some(own) if ir::compatible_shapes(own, shape) => {
-            ty.with_shape(&own.iter().zip(shape).map(|(&a, &b)| a.max(b)).collect::<Vec<_>>())
-        }
-        Some(_) => ty,
-    }
-}
-
 /// A tensor type with only what both `a` and `b` know.
 pub(crate) fn common(a: Type, b: Type) -> Type {
     match (a.shape(), b.shape(), a.element()) {

@@ -58,13 +58,21 @@ impl<'a> Solver<'a> {
         if let Some(edges) = ods::region_edges(op) {
             return self.enter_regions(op, &edges, destination);
         }
-        let runs_elsewhere = op.has(Traits::FUNCTION) && self.program.is_none_or(|_| self.closed.contains(&op));
-        let own = op
-            .regions()
-            .filter(|region| !runs_elsewhere || (self.program.is_none() && region.key().item == op.key().item));
-        own.filter_map(Region::entry).collect::<Vec<_>>().into_iter().for_each(|entry| self.enter_blindly(entry));
+        for entry in op.regions().filter_map(Region::entry) {
+            if !op.has(Traits::FUNCTION) || self.may_run_unseen(op, entry) {
+                self.enter_blindly(entry);
+            }
+        }
         if !self.call(op) {
             self.evaluate(op);
+        }
+    }
+
+    /// Whether the body of a function is part of the analysis, and may run other than through the calls that it follows.
+    fn may_run_unseen(&self, function: Op<'a>, entry: Block<'a>) -> bool {
+        match self.program {
+            Some(_) => !self.closed.contains(&function),
+            None => entry.key().item == function.key().item,
         }
     }
 
@@ -154,10 +162,9 @@ impl<'a> Solver<'a> {
     fn follow(&mut self, op: Op<'a>, edge: &Edge<'a>, operands: Option<Values<'a>>, destination: Option<Destination>) {
         if destination.is_none_or(|taken| taken == edge.to.map_or(Destination::Results, Destination::Region)) {
             self.pass(operands, edge.inputs.clone());
-            edge.to
-                .and_then(|region| op.regions().nth(region)?.entry())
-                .into_iter()
-                .for_each(|entry| self.enter(entry));
+            if let Some(entry) = edge.to.and_then(|region| op.regions().nth(region)?.entry()) {
+                self.enter(entry);
+            }
         }
     }
 

@@ -1,9 +1,10 @@
 //! Replaces the values that the dataflow analysis finds constant.
 
-use ir::{Block, InsertionPoint, Key, Module, Op, OpId, Region, RegionId, Traits, ValueId};
+use ir::{InsertionPoint, Key, Module, Op, OpId, RegionId, Traits, ValueId};
 
 use crate::{
-    Facts, Greedy, Kind, Precision, Rewrite, Rewriter, greedy::hoist_constants, is_trivially_dead, rewrite_regions,
+    Effort, Facts, Greedy, Kind, Precision, Rewrite, Rewriter, fold_with, greedy::hoist_constants, is_trivially_dead,
+    literal, rewrite_regions,
 };
 
 /// `--sccp`.
@@ -20,11 +21,7 @@ pub(super) fn ranges(module: &mut Module, anchor: Key<OpId>) {
     let facts = Facts::of_program(module.get(anchor), Precision::Ranges);
     rewrite_regions(module, &[anchor], |rewriter, root| {
         materialize(rewriter, root, &facts);
-        Greedy::PASS.run_with(rewriter, root, |op| {
-            let folded =
-                crate::fold_with(op, crate::Effort::Bulk, crate::literal).filter(|_| !op.has(Traits::CONSTANT_LIKE));
-            folded.and_then(|folded| folded.plan(op))
-        });
+        Greedy::PASS.run_with(rewriter, root, |op| fold_with(op, Effort::Bulk, literal)?.plan(op));
     });
 }
 
@@ -49,8 +46,8 @@ fn materialize(rewriter: &mut Rewriter<'_>, root: RegionId, facts: &Facts) {
 }
 
 fn replace_arguments(rewriter: &mut Rewriter<'_>, region: RegionId, facts: &Facts) {
-    let blocks = Region::blocks(rewriter.get(region))
-        .filter_map(|block| Some((block.first_op()?.id(), Block::arguments(block).ids())));
+    let blocks =
+        rewriter.get(region).blocks().filter_map(|block| Some((block.first_op()?.id(), block.arguments().ids())));
     for (first, arguments) in blocks.collect::<Vec<_>>() {
         arguments.into_iter().for_each(|argument| _ = replace(rewriter, argument, first, facts));
     }

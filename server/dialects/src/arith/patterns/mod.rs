@@ -8,6 +8,7 @@ use ir::{Attr, Op, Type};
 use rewrite::{Hooks, Plan};
 
 use crate::folding::{Build, Match, Scalar, either_order, operands, require};
+use crate::views::arith::CmpIPredicate;
 
 pub(crate) use casts::holds_all_floats;
 pub(crate) use compare::{negated, predicate};
@@ -36,10 +37,9 @@ fn signed_product_with_one<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let x = either_order(operands(op)?, |x, y| (y.i64()? == 1).then_some(x))?;
     require(!x.ty().element_or_self().is_index())?;
     let zero = plan.splat(Scalar::number(0, x.ty())?, x.ty())?;
-    let signed_less = Attr::i64(2);
     let is_negative = plan
         .build("arith.cmpi")
-        .attr("predicate", signed_less)
+        .attr("predicate", Attr::i64(CmpIPredicate::Slt as i64))
         .operand(x)
         .operand(zero)
         .value(x.ty().with_element(Type::int(1)));

@@ -9,7 +9,7 @@ use crate::affine::patterns::add_indices;
 use crate::checks::{plus, times};
 use crate::folding::shaped::{replace_with_cast, size_of};
 use crate::folding::window::Window;
-use crate::folding::{Match, Mixed, dynamics, require, statics};
+use crate::folding::{Match, Mixed, dynamics, is_same, require, statics};
 use crate::tensor::patterns::padding_value;
 use crate::views::linalg::{Copy, Fill, Pack};
 use crate::views::tensor::{InsertSlice, Pad};
@@ -27,10 +27,6 @@ pub(super) fn register(hooks: &mut Hooks) {
 /// The filler and the destination of the fill that makes a tensor.
 fn filled(value: Value<'_>) -> Option<[Value<'_>; 2]> {
     value.operands_of(Fill::NAME).filter(|[filler, _]| Some(filler.ty()) == value.ty().element())
-}
-
-fn is_same(a: Value<'_>, b: Value<'_>) -> bool {
-    a.key() == b.key() || rewrite::literal(a).is_some_and(|constant| Some(constant) == rewrite::literal(b))
 }
 
 fn plan_fill(plan: &mut Plan<'_>, filler: Value<'_>, init: Val) -> Option<Val> {

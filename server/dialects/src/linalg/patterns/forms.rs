@@ -9,6 +9,7 @@ use super::specialize::{Form, category, contraction, named};
 use super::{Structured, plan_copying, plan_transpose};
 use crate::folding::{enum_attr, require};
 use crate::linalg::body::ElementwiseFn;
+use crate::linalg::structured::{MEMOIZED_MAPS, maps_attr};
 use crate::views::linalg::{Elementwise, Generic};
 
 type Pattern = for<'a> fn(Op<'a>, &mut Plan<'a>) -> Option<()>;
@@ -118,15 +119,9 @@ fn generalize<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     plan.replace(op, new.results)
 }
 
-pub(super) fn maps_attr(maps: impl IntoIterator<Item = AffineMap>) -> Attr {
-    Attr::array(maps.into_iter().map(Attr::affine_map))
-}
-
 /// The attributes that the user added. A cache of the maps is not among them.
 fn discardable(op: Op<'_>) -> Vec<(Name, Attr)> {
-    let is_own = |name: Name| {
-        op.def().is_some_and(|def| def.is_inherent(name)) || name == crate::linalg::structured::MEMOIZED_MAPS
-    };
+    let is_own = |name: Name| op.def().is_some_and(|def| def.is_inherent(name)) || name == MEMOIZED_MAPS;
     op.attrs().iter().filter(|(name, _)| !is_own(*name)).cloned().collect()
 }
 

@@ -8,11 +8,10 @@ use ods::{Defined, Registry};
 use rustc_hash::FxHashSet;
 
 use super::Structured;
-use super::forms::maps_attr;
 use crate::folding::regions::is_inside;
 use crate::folding::{enum_attr, require};
 use crate::linalg::body::{Body, ElementwiseFn};
-use crate::linalg::structured::{default_maps, has_written_maps, is_quantized, named_reductions};
+use crate::linalg::structured::{default_maps, has_written_maps, is_quantized, maps_attr, named_reductions};
 use crate::views::linalg::{BatchReduceMatmul, Broadcast, Contract, Copy, Elementwise, Fill, Transpose, TypeFn};
 
 /// An op that computes the same as a structured op, into the same output.

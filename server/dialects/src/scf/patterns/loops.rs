@@ -1,9 +1,5 @@
 //! Simplifications of `scf.for` and `scf.while`.
 
-use crate::folding::{
-    Build,
-    shaped::{retype, tied_destination, uncast},
-};
 use ir::{Attr, InsertionPoint, Op, Sign, Value};
 use itertools::{Itertools, izip};
 use rewrite::{Hooks, Kind, Plan, Val};
@@ -11,7 +7,8 @@ use rewrite::{Hooks, Kind, Plan, Val};
 use crate::arith::patterns::predicate;
 use crate::folding::integer::promises_no_wrap;
 use crate::folding::regions::{assume, is_inside, replace_with_region, terminator};
-use crate::folding::{Match, operands, other_than, require};
+use crate::folding::shaped::{retype, tied_destination, uncast};
+use crate::folding::{Build, Match, operands, other_than, require};
 use crate::views::scf::{Condition, For, While};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -36,10 +33,12 @@ fn trip_count(op: For<'_>) -> Option<i128> {
         if sign == Sign::Signed { value.to_i64().map(i128::from) } else { value.to_u64().map(i128::from) }
     };
     let (low, high) = (op.lower_bound(), op.upper_bound());
-    let offset =
-        || number(other_than(operands(high.made_by("arith.addi").filter(|&sum| promises_no_wrap(sum, sign))?)?, low)?);
-    let length =
-        if low == high { 0 } else { number(high).zip(number(low)).map(|(high, low)| high - low).or_else(offset)? };
+    let between_constants = || Some(number(high)? - number(low)?);
+    let added_to_low = || {
+        let sum = high.made_by("arith.addi").filter(|&sum| promises_no_wrap(sum, sign))?;
+        number(other_than(operands(sum)?, low)?)
+    };
+    let length = if low == high { 0 } else { between_constants().or_else(added_to_low)? };
     trips(length, number(op.step()))
 }
 

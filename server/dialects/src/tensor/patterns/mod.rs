@@ -10,10 +10,11 @@ use rewrite::{Effects, Hooks, Kind, Plan, Substitution};
 
 use crate::checks::plus;
 use crate::folding::reshapes::{Reshapes, collapsed, groups, output_shape, parts};
-use crate::folding::shaped::{destinations, is_as_static, make_sizes_static, retype, tied_destination, uncast};
+use crate::folding::shaped::{
+    destinations, is_as_static, make_sizes_static, refined, retype, tied_destination, uncast,
+};
 use crate::folding::window::set_lists;
 use crate::folding::{Build, Match, Mixed, require, statics};
-use crate::tosa::shapes::refined;
 use crate::views::scf::Forall;
 use crate::views::tensor::{
     Bitcast, Cast, CollapseShape, Concat, Dim, Empty, ExpandShape, Extract, Generate, Reshape, Splat,
@@ -126,10 +127,9 @@ fn reshape_of_elements<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
 /// expand(cast(x)) -> cast(expand(x)), with the constant sizes of wholly known groups made static
 fn expand_of_cast<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let (source, groups, old) = (uncast(op.operand(0))?, groups(op)?, output_shape(op)?);
-    let fold =
-        |&size: &Mixed| if let Mixed::Dynamic(value) = size { Mixed::folded(op.with(value.id), 0) } else { size };
+
     let choose = |(part, &known): (&[Mixed], &i64)| {
-        if known == DYNAMIC { part.to_vec() } else { part.iter().map(fold).collect() }
+        if known == DYNAMIC { part.to_vec() } else { part.iter().map(|size| size.fold(op, 0)).collect() }
     };
     let sizes = parts(&old, &groups).zip(source.ty().shape()?).flat_map(choose).collect_vec();
     let ty = op.result(0).ty().with_shape(&statics(&sizes));

@@ -7,10 +7,9 @@ use rewrite::{Hooks, Plan};
 use crate::affine::patterns::add_indices;
 use crate::checks::plus;
 use crate::folding::regions::{is_inside, terminator};
-use crate::folding::shaped::{is_as_static, replace_with_cast, retype, uncast};
+use crate::folding::shaped::{is_as_static, refined, replace_with_cast, retype, uncast};
 use crate::folding::window::{Window, set_lists};
-use crate::folding::{Match, Mixed, require, statics};
-use crate::tosa::shapes::refined;
+use crate::folding::{Match, Mixed, is_same, require, statics};
 use crate::views::tensor::{Cast, ExtractSlice, Pad};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -35,10 +34,7 @@ pub(crate) fn padding_value(op: Pad<'_>) -> Option<Value<'_>> {
 }
 
 fn have_same_filler<'a>(a: Pad<'a>, b: Pad<'a>) -> bool {
-    let values = padding_value(a).zip(padding_value(b));
-    values.is_some_and(|(a, b)| {
-        a == b || rewrite::literal(a).is_some_and(|constant| Some(constant) == rewrite::literal(b))
-    })
+    padding_value(a).zip(padding_value(b)).is_some_and(|(a, b)| is_same(a, b))
 }
 
 /// The low and high amounts, with the constants from `least` on as numbers.
@@ -47,7 +43,7 @@ fn amounts(op: Pad<'_>, least: i64) -> [Vec<Mixed>; 2] {
 }
 
 fn written(op: Pad<'_>) -> [Vec<Mixed>; 2] {
-    amounts(op, i64::MAX)
+    [Mixed::list(&op.static_low(), op.low()), Mixed::list(&op.static_high(), op.high())]
 }
 
 fn is_zero(amounts: &[Mixed]) -> bool {

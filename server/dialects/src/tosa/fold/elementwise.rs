@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ir::{Attr, DYNAMIC, Float, Int, Op, Rounding, Sign, Type, Value};
+use ir::{DYNAMIC, Float, Int, Op, Rounding, Sign, Type, Value};
 use rewrite::{Fold, Folded, Hooks, Trouble};
 
 use super::{axis, sign_of};
@@ -12,35 +12,20 @@ use crate::folding::{
 };
 use crate::math::fold::approximate;
 use crate::tosa::patterns::ignores_nan;
-use crate::views::tosa::{Clamp, Mul, Negate, Select};
+use crate::views::tosa::{ArithmeticRightShift, Clamp, Mul, Negate, Select};
 
 /// Combines two elements, as `op` does.
 type Combine = fn(Op<'_>, Scalar, Scalar) -> Evaluated<Scalar>;
 
 pub(super) fn register(hooks: &mut Hooks) {
+    // The elementwise ops and the reduction, if any, that combine elements in each way.
     let combining: [(&str, &str, Combine); 12] = [
         ("tosa.add", "tosa.reduce_sum", |op, a, b| arithmetic(op, a, b, Binary::Add, Float::sum)),
         ("tosa.sub", "", |op, a, b| arithmetic(op, a, b, Binary::Sub, Float::difference)),
         ("", "tosa.reduce_product", |op, a, b| arithmetic(op, a, b, Binary::Mul, Float::product)),
         ("tosa.intdiv", "", |op, a, b| on_bits(Binary::Div(sign(op)), a, b)),
-        ("tosa.maximum", "tosa.reduce_max", |op, a, b| {
-            arithmetic(
-                op,
-                a,
-                b,
-                Binary::Max(sign(op)),
-                if ignores_nan(op) { Float::max_number } else { Float::maximum },
-            )
-        }),
-        ("tosa.minimum", "tosa.reduce_min", |op, a, b| {
-            arithmetic(
-                op,
-                a,
-                b,
-                Binary::Min(sign(op)),
-                if ignores_nan(op) { Float::min_number } else { Float::minimum },
-            )
-        }),
+        ("tosa.maximum", "tosa.reduce_max", maximum),
+        ("tosa.minimum", "tosa.reduce_min", minimum),
         ("tosa.bitwise_and tosa.logical_and", "tosa.reduce_all", |_, a, b| on_bits(Binary::And, a, b)),
         ("tosa.bitwise_or tosa.logical_or", "tosa.reduce_any", |_, a, b| on_bits(Binary::Or, a, b)),
         ("tosa.bitwise_xor tosa.logical_xor", "", |_, a, b| on_bits(Binary::Xor, a, b)),
@@ -132,11 +117,21 @@ fn arithmetic(
     }
 }
 
+fn maximum(op: Op<'_>, a: Scalar, b: Scalar) -> Evaluated<Scalar> {
+    let on_floats = if ignores_nan(op) { Float::max_number } else { Float::maximum };
+    arithmetic(op, a, b, Binary::Max(sign(op)), on_floats)
+}
+
+fn minimum(op: Op<'_>, a: Scalar, b: Scalar) -> Evaluated<Scalar> {
+    let on_floats = if ignores_nan(op) { Float::min_number } else { Float::minimum };
+    arithmetic(op, a, b, Binary::Min(sign(op)), on_floats)
+}
+
 /// With `round`, the last bit that is shifted out is added.
 fn rounding_shift(op: Op<'_>, value: Scalar, amount: Scalar) -> Evaluated<Scalar> {
     let (value, amount) = (value.bits(), amount.bits());
     let shifted = Binary::ShiftRight(sign(op)).evaluate(&value, &amount)?;
-    if amount.is_zero() || op.attr("round").and_then(Attr::as_bool) != Some(true) {
+    if amount.is_zero() || !ArithmeticRightShift::cast(op).is_some_and(ArithmeticRightShift::round) {
         return Ok(shifted.into());
     }
     let one = Int::new(value.width(), 1);

@@ -41,11 +41,9 @@ pub(super) fn bad_position<'a>(fold: &Fold<'a>, skipped: usize) -> Option<Folded
 /// Writes the constant indices that are in bounds, or poison, in place.
 pub(super) fn constant_position<'a>(op: Op<'a>, plan: &mut Plan<'a>, skipped: usize) -> Option<()> {
     let old = position(op, skipped)?;
-    let fold = |(&index, &size): (&Mixed, &i64)| match index {
-        Mixed::Dynamic(value) => {
-            Some(Mixed::folded(op.with(value.id), -1)).filter(|new| new.number() < Some(size)).unwrap_or(index)
-        }
-        _ => index,
+    let fold = |(&index, &size): (&Mixed, &i64)| {
+        let folded = index.fold(op, -1);
+        if folded.number() < Some(size) { folded } else { index }
     };
     let new =
         Some(izip!(&old, shape(op.operand(skipped - 1).ty())).map(fold).collect_vec()).filter(|new| *new != old)?;
@@ -211,6 +209,8 @@ fn slice_of_broadcast<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
 fn contiguous_slice<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let (source, ty) = (op.operand(0), op.result(0).ty());
     let (whole, sizes) = (shape(source.ty()), shape(ty));
+    // The extraction indexes the dimensions up to the last that is cut, and those of size one that follow and that
+    // the op lists, but leaves a vector.
     let cut = izip!(whole, sizes).rposition(|(whole, own)| whole != own)? + 1;
     let outer =
         cut + sizes[cut..].iter().take(sizes.len().saturating_sub(cut + 1)).take_while(|&&size| size == 1).count();

@@ -33,16 +33,11 @@ fn shape(ty: Type) -> &'static [i64] {
 
 /// Each dimension's size, and whether it is scalable.
 fn dims(ty: Type) -> Vec<(i64, bool)> {
-    shape(ty).iter().copied().zip(ty.scalable_dims().iter().copied()).collect()
+    super::verify::dims(ty).collect()
 }
 
 fn vector_of(dims: &[(i64, bool)], element: Type) -> Type {
-    let (shape, scalable): (Vec<_>, Vec<_>) = dims.iter().copied().unzip();
-    Type::new(ir::TypeKind::Vector {
-        shape: shape.into(),
-        scalable: scalable.into(),
-        element: element.element_or_self(),
-    })
+    super::verify::vector(dims.iter().copied(), element.element_or_self())
 }
 
 fn can_broadcast(from: Type, to: Type) -> bool {
@@ -108,7 +103,10 @@ fn gather<'a>(fold: &Fold<'a>, source: impl Fn(&[i64]) -> Vec<i64>) -> Option<Fo
 
 /// The position of the element at a row-major index.
 fn delinearize(mut index: i64, shape: &[i64]) -> Vec<i64> {
-    let mut position: Vec<_> = shape.iter().rev().map(|&size| (index % size, index /= size).0).collect();
-    position.reverse();
+    let mut position = vec![0; shape.len()];
+    for (step, size) in position.iter_mut().zip(shape).rev() {
+        *step = index % size;
+        index /= size;
+    }
     position
 }
