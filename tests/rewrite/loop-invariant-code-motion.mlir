@@ -36,3 +36,15 @@ func.func @trouble_and_reads_stay(%n: index, %x: i8, %cell: memref<i8>) {
   }
   return
 }
+
+// CHECK-LABEL: @a_divisor_that_is_zero_in_32_bits
+// CHECK: affine.for
+// CHECK-NEXT: arith.divui
+func.func @a_divisor_that_is_zero_in_32_bits(%x: index, %n: index, %cell: memref<index>) {
+  %large = arith.constant 4294967296 : index
+  affine.for %i = 0 to %n {
+    %quotient = arith.divui %x, %large : index
+    affine.store %quotient, %cell[] : memref<index>
+  }
+  return
+}

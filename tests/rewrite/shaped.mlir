@@ -163,3 +163,26 @@ func.func @a_mapped_loop_keeps_its_dimensions(%n: index) {
   } {mapping = [#x, #y]}
   return
 }
+
+// CHECK-LABEL: @a_size_that_bounds_an_affine_loop
+// CHECK: tensor.dim
+func.func @a_size_that_bounds_an_affine_loop(%t: tensor<*xi8>, %shape: tensor<1xindex>) {
+  %zero = arith.constant 0 : index
+  %row = tensor.reshape %t(%shape) : (tensor<*xi8>, tensor<1xindex>) -> tensor<?xi8>
+  affine.for %i = 0 to 4 {
+    %size = tensor.dim %row, %zero : tensor<?xi8>
+    affine.for %j = 0 to %size {
+      "test.use"(%j) : (index) -> ()
+    }
+  }
+  return
+}
+
+// CHECK-LABEL: @a_softmax_of_conflicting_sizes
+// CHECK: linalg.softmax {{.*}} -> tensor<?xf32>
+func.func @a_softmax_of_conflicting_sizes(%four: tensor<4xf32>, %five: tensor<5xf32>) -> tensor<?xf32> {
+  %from = tensor.cast %four : tensor<4xf32> to tensor<?xf32>
+  %to = tensor.cast %five : tensor<5xf32> to tensor<?xf32>
+  %result = linalg.softmax dimension(0) ins(%from : tensor<?xf32>) outs(%to : tensor<?xf32>) -> tensor<?xf32>
+  return %result : tensor<?xf32>
+}

@@ -84,9 +84,11 @@ fn materialize(value: &Attr, ty: Type) -> Option<(&'static str, Attrs)> {
     Some((name, [("value", value.clone())].into_iter().collect()))
 }
 
-/// A divisor that is a constant other than zero.
+/// A divisor that is a constant other than zero, and the same for both widths of `index`.
 fn divisor(op: Op<'_>) -> Option<Int> {
-    op.operands().get(1)?.int().filter(|divisor| !divisor.is_zero())
+    let value = op.operands().get(1)?;
+    let is_index = value.ty().element_or_self().is_index();
+    value.int().filter(|divisor| !divisor.is_zero() && (!is_index || divisor.fits(32, Signed)))
 }
 
 /// addui_extended(x, 0) -> x, false

@@ -9,12 +9,14 @@ use ods::Defined;
 use rewrite::{Effects, Hooks, Kind, Plan, Substitution};
 
 use crate::checks::plus;
+use crate::folding::regions::is_inside;
 use crate::folding::reshapes::{Reshapes, collapsed, groups, output_shape, parts};
 use crate::folding::shaped::{
     destinations, is_as_static, make_sizes_static, refined, retype, tied_destination, uncast,
 };
 use crate::folding::window::set_lists;
 use crate::folding::{Build, Match, Mixed, require, statics};
+use crate::views::linalg::Softmax;
 use crate::views::scf::Forall;
 use crate::views::tensor::{
     Bitcast, Cast, CollapseShape, Concat, Dim, Empty, ExpandShape, Extract, Generate, Reshape, Splat,
@@ -85,6 +87,8 @@ fn dim_of_source<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
 /// dim(reshape(x, shape), i) -> shape[i]
 fn dim_of_reshape<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let [_, shape] = op.operand(0).operands_of(Reshape::NAME)?;
+    // Within an affine op, the size of an outer tensor may serve as a symbol, and an element of one may not.
+    require(op.ancestors().all(|outer| outer.name().dialect() != "affine" || is_inside(op.operand(0), outer)))?;
     let size = plan.op(Extract::NAME, [shape, op.operand(1)], shape.ty().element()?);
     let size = plan.cast("arith.index_cast", size, Type::index());
     plan.replace_with(size)
@@ -176,6 +180,10 @@ fn absorb_casts<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let source = |value: Value<'a>| uncast(value).filter(|_| value.ty().is_tensor());
     op.operands().find_map(source)?;
     require(!EXEMPT.contains(&op.name().as_str()) && !op.def()?.has_trait("LinalgOp"))?;
+    if let Some(softmax) = Softmax::cast(op) {
+        let [input, output] = [softmax.input(), softmax.output()].map(|value| source(value).unwrap_or(value).ty());
+        require(verify::compatible_shaped(input, output))?;
+    }
     plan.title("Use the more static operands");
     for (index, value) in op.operands().enumerate() {
         source(value).and_then(|source| plan.set_operand(op, index, source));
