@@ -68,7 +68,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Whether the body of a function is part of the analysis, and may run other than through the calls that it follows.
+    /// Whether the body of a function is part of the analysis, and may run without a call that it follows.
     fn may_run_unseen(&self, function: Op<'a>, entry: Block<'a>) -> bool {
         match self.program {
             Some(_) => !self.closed.contains(&function),
