@@ -199,7 +199,7 @@ fn acc_loop(op: Op<'_>) -> Checked {
 
 /// A loop without bounds of its own holds a nest of as many loops as it collapses.
 fn contained_loops(op: Op<'_>) -> Checked {
-    op.walk().all(|inner| ods::Defined::def(inner).is_some()).then_some(()).known()?;
+    give_up_unless(op.walk().all(|inner| ods::Defined::def(inner).is_some()))?;
     let is_loop = |inner: &Op<'_>| may_have_trait(*inner, "LoopLikeOpInterface");
     let wanted = op.numbers("collapse").into_iter().max().unwrap_or(1).max(1);
     let (mut outer, mut found) = (op, 0);

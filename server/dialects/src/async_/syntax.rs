@@ -1,5 +1,6 @@
 //! The syntax of asynchronous regions and values.
 
+use super::payload;
 use crate::syntax::{function, prelude::*};
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -11,10 +12,6 @@ pub(crate) fn register(hooks: &mut Hooks) {
         |printer, ty| printer.attr_in("<", ty.param("valueType"), ">"),
     );
     hooks.directive("async.AwaitResultType", parse_awaited, |printer, arguments| printer.type_list(arguments.ty(0)));
-}
-
-fn payload(ty: Type) -> Option<Type> {
-    ty.as_named("async.value")?.type_param("valueType")
 }
 
 fn parse_awaited(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {

@@ -1,5 +1,6 @@
 //! The rules of the `async` dialect.
 
+use super::payload;
 use crate::checks::{named::*, *};
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -26,11 +27,6 @@ pub(crate) fn register(hooks: &mut Hooks) {
         ensure!(fits, op, "async body region argument types do not match the execute operation arguments types");
         Ok(())
     });
-}
-
-/// What an `!async.value` will hold.
-fn payload(ty: Type) -> Option<Type> {
-    ty.as_named("async.value")?.type_param("valueType")
 }
 
 fn function(op: Op<'_>) -> Checked {

@@ -38,7 +38,7 @@ fn capture(op: Op<'_>) -> Checked {
     let Some((first, second, _)) = op.region(0).ops().collect_tuple() else {
         fail!(op.plain(), "expected three operations in atomic.capture region (one terminator, and two atomic ops)");
     };
-    (first.is_whole() && second.is_whole()).then_some(()).known()?;
+    give_up_unless(first.is_whole() && second.is_whole())?;
     let [a, b] = [first, second].map(|inner| inner.name().as_str().split_once(".atomic.").map_or("", |(_, kind)| kind));
     let message = match (a, b) {
         ("update", "read") => "updated variable in atomic.update must be captured in second operation",

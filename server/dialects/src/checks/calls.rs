@@ -5,7 +5,7 @@ use super::*;
 /// Checks a call whose `callee` must be an op named `function`.
 pub(crate) fn call(op: Op<'_>, function: &str) -> Checked {
     let reference = op.attr("callee").known()?;
-    let Some(callee) = symbol(op, reference)?.filter(|callee| callee.name() == function) else {
+    let Some(callee) = symbol_of(op, reference, function)? else {
         let site = op.coded(Code::UndefinedSymbol).on_attr("callee");
         let noun = if function == "async.func" { "async function" } else { "function" };
         fail!(site, "'{}' does not reference a valid {noun}", reference.as_flat_symbol().known()?);
@@ -16,16 +16,22 @@ pub(crate) fn call(op: Op<'_>, function: &str) -> Checked {
 fn signature(op: Op<'_>, callee: Op<'_>) -> Checked {
     let (inputs, results) = verify::function_signature(callee).known()?;
     ensure!(inputs.len() == op.operands().len(), op, "incorrect number of operands for callee");
+    operand_types(op, inputs)?;
+    ensure!(results.len() == op.results().len(), op, "incorrect number of results for callee");
+    if let Some((index, _, wanted)) = first_mismatch(op.result_types(), results) {
+        let failure = op.on_result(index).error(format_args!("result type mismatch at index {index}"));
+        return Err(failure.remedy(ir::Remedy::ResultType(index, wanted)));
+    }
+    Ok(())
+}
+
+/// Checks the types of a call's operands against the inputs of its callee.
+pub(crate) fn operand_types(op: Op<'_>, inputs: ods::Types) -> Checked {
     if let Some((index, ty, wanted)) = first_mismatch(op.operand_types(), inputs) {
         fail!(
             op.on_operand(index),
             "operand type mismatch: expected operand type '{wanted}', but provided '{ty}' for operand number {index}"
         );
-    }
-    ensure!(results.len() == op.results().len(), op, "incorrect number of results for callee");
-    if let Some((index, _, wanted)) = first_mismatch(op.result_types(), results) {
-        let failure = op.on_result(index).error(format_args!("result type mismatch at index {index}"));
-        return Err(failure.remedy(ir::Remedy::ResultType(index, wanted)));
     }
     Ok(())
 }

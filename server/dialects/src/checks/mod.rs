@@ -98,6 +98,16 @@ pub(crate) fn symbol<'a>(user: Op<'a>, reference: &Attr) -> Checked<Option<Op<'a
     }
 }
 
+/// As [`symbol`], where only an op called `name` counts.
+pub(crate) fn symbol_of<'a>(user: Op<'a>, reference: &Attr, name: &str) -> Checked<Option<Op<'a>>> {
+    Ok(symbol(user, reference)?.filter(|found| found.name() == name))
+}
+
+/// Gives up, and so accepts the op, unless it can be judged.
+pub(crate) fn give_up_unless(can_judge: bool) -> Checked {
+    can_judge.then_some(()).known()
+}
+
 /// Whether an op is known to read, write or allocate, or not to say.
 pub(crate) fn has_effects(op: Op<'_>) -> bool {
     ods::Defined::def(op).is_some_and(|def| match &def.effects {
@@ -109,6 +119,11 @@ pub(crate) fn has_effects(op: Op<'_>) -> bool {
 /// As [`ensure!`], for a type or attribute.
 pub(crate) fn require(holds: bool, message: impl Display) -> Checked {
     if holds { Ok(()) } else { Err(ir::Failure::new(Code::Constraint, message)) }
+}
+
+/// The elements of a parameter that holds an array; none if it is missing.
+pub(crate) fn items_in<'a>(owner: &'a ir::Parametric, parameter: &str) -> &'a [Attr] {
+    owner.param(parameter).and_then(Attr::as_array).unwrap_or_default()
 }
 
 /// The types in a parameter that holds one, or a list.

@@ -42,13 +42,8 @@ fn parse_entries(parser: &mut Parser<'_>) -> Parse<Attrs> {
 }
 
 fn print_entries(printer: &mut Printer, list: &Parametric) {
-    printer.delimited(
-        "<",
-        list.param("entries").and_then(Attr::as_array).unwrap_or_default(),
-        ">",
-        |printer, entry| match entry.as_named(ENTRY) {
-            Some(entry) => separated(printer, entry.params(), " = ", |printer, (_, part)| printer.attr(part)),
-            None => printer.attr(entry),
-        },
-    );
+    printer.delimited("<", elements(list.param("entries")), ">", |printer, entry| match entry.as_named(ENTRY) {
+        Some(entry) => separated(printer, entry.params(), " = ", |printer, (_, part)| printer.attr(part)),
+        None => printer.attr(entry),
+    });
 }

@@ -41,8 +41,7 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
 }
 
 fn entries(list: &Parametric) -> impl Iterator<Item = (&Attr, &Attr)> {
-    let entries =
-        list.param("entries").and_then(Attr::as_array).unwrap_or_default().iter().filter_map(Attr::as_dialect);
+    let entries = items_in(list, "entries").iter().filter_map(Attr::as_dialect);
     entries.filter_map(|entry| entry.param("key").zip(entry.param("value")))
 }
 

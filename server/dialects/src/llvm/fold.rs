@@ -8,15 +8,13 @@ use ir::{
 use itertools::Itertools;
 use rewrite::{Effects, Fold, Folded, Hooks, Plan};
 
+use super::{DYNAMIC_INDEX, types::lengths};
 use crate::folding::integer::{self, Binary, Predicate, Spellings};
 use crate::folding::{Known, Match, either_order, flags, on_ints, operands, require};
 use crate::tensor::fold::element_of;
 use crate::views::llvm::{Constant, ExtractValue, GEP, InsertValue};
 
 const BINARY: Spellings = &[("llvm.shl", Binary::ShiftLeft), ("llvm.or", Binary::Or)];
-
-/// In `rawConstantIndices`, the place of an index that is an operand.
-const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.materializer("llvm", materialize);

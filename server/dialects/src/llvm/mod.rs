@@ -5,6 +5,9 @@ pub(crate) mod syntax;
 pub(crate) mod types;
 pub(crate) mod verify;
 
+/// Stands for an operand among the constant indices of `llvm.getelementptr`.
+const DYNAMIC_INDEX: i64 = i32::MIN as i64;
+
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);
     verify::register(&mut hooks.verify);

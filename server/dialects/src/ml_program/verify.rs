@@ -16,7 +16,7 @@ fn access(op: Op<'_>) -> Checked {
     let reference = op.attr("global").known()?;
     let mut found = None;
     for table in op.ancestors().filter(|outer| outer.might_have(Traits::SYMBOL_TABLE)) {
-        found = found.or(symbol(table, reference)?.filter(|found| found.name() == "ml_program.global"));
+        found = found.or(symbol_of(table, reference, "ml_program.global")?);
     }
     let Some(global) = found else {
         fail!(op.coded(Code::UndefinedSymbol).on_attr("global"), "undefined global: {reference}")

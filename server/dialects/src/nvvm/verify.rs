@@ -2,7 +2,7 @@
 
 use crate::{
     checks::{named::*, *},
-    llvm::verify::{address_space, fields},
+    llvm::types::{address_space, fields},
 };
 
 pub(crate) fn register(hooks: &mut Hooks) {

@@ -131,7 +131,7 @@ fn connected(pattern: Op<'_>) -> Checked {
     let is_matching = |op: &Op<'_>| op.parent() == Some(pattern) && op.name() != "pdl.rewrite";
     let is_node = |op: &Op<'_>| is_op(*op, "pdl.operand pdl.operands pdl.result pdl.results pdl.operation");
     let is_rewritten = |op: &Op<'_>| op.results().flat_map(Value::users).any(|user| !is_matching(&user));
-    pattern.walk().all(|op| op.is_whole() && !op.operands().any(Value::is_placeholder)).then_some(()).known()?;
+    give_up_unless(pattern.walk().all(|op| op.is_whole() && !op.operands().any(Value::is_placeholder)))?;
     let mut used = pattern.region(0).ops().filter(is_node).filter(is_rewritten);
     let (mut pending, mut reached) = (Vec::from_iter(used.next()), rustc_hash::FxHashSet::default());
     while let Some(op) = pending.pop() {

@@ -176,7 +176,7 @@ fn parse_uniform(parser: &mut Parser<'_>) -> Parse<Attrs> {
 
 fn print_uniform(printer: &mut Printer, ty: &Parametric) {
     let integers = |name| ty.param(name).and_then(Attr::to_i64s);
-    let scales = ty.param("scales").and_then(Attr::as_array).unwrap_or_default();
+    let scales = elements(ty.param("scales"));
     let pairs = scales.iter().zip(integers("zeroPoints").unwrap_or_default()).collect_vec();
     print_storage(printer, ty);
     let mut shape = integers("scalesShape").unwrap_or_default();

@@ -23,7 +23,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
 fn grid_axes(op: Op<'_>) -> Checked {
     let name = op.text("grid").known()?;
-    let Some(grid) = symbol(op, op.attr("grid").known()?)?.filter(|found| found.name() == "shard.grid") else {
+    let Some(grid) = symbol_of(op, op.attr("grid").known()?, "shard.grid")? else {
         fail!(op.plain().coded(Code::UndefinedSymbol).on_attr("grid"), "Undefined required grid symbol \"{name}\".");
     };
     let (axes, rank) = ([op.numbers("grid_axes"), op.numbers("axes")].concat(), grid.numbers("shape").len());

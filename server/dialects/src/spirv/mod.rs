@@ -2,6 +2,7 @@
 
 mod infer;
 pub(crate) mod syntax;
+mod types;
 pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {

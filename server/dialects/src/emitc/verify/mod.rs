@@ -42,7 +42,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.ops("return", |op| calls::returns(op, "returns"));
     rules.symbols("call", |op| calls::call(op, "emitc.func"));
     rules.symbols("declare_func", |op| {
-        let is_defined = symbol(op, op.attr("sym_name").known()?)?.is_some_and(|found| found.name() == "emitc.func");
+        let is_defined = symbol_of(op, op.attr("sym_name").known()?, "emitc.func")?.is_some();
         ensure!(
             is_defined,
             op.coded(Code::UndefinedSymbol),
@@ -162,7 +162,7 @@ fn function(op: Op<'_>) -> Checked {
 
 fn get_global(op: Op<'_>) -> Checked {
     let (name, result) = (op.text("name").known()?, op.result(0).ty());
-    let Some(global) = symbol(op, op.attr("name").known()?)?.filter(|found| found.name() == "emitc.global") else {
+    let Some(global) = symbol_of(op, op.attr("name").known()?, "emitc.global")? else {
         fail!(op.coded(Code::UndefinedSymbol), "'{name}' does not reference a valid emitc.global");
     };
     let wanted = global.attr("type").and_then(Attr::as_type).known()?;

@@ -87,8 +87,7 @@ fn all_reduce(op: AllReduce<'_>) -> Checked {
     }
     ensure!(arguments(op.body())?.len() == 2, site(), "expected two region arguments");
     ensure!(arguments(op.body())?.types().all(|own| own == ty), site(), "incorrect region argument type");
-    let yields =
-        op.body().blocks().filter_map(|block| block.last_op()).filter(|last| last.name() == Yield::NAME).collect_vec();
+    let yields = named::exits(op.body(), Yield::NAME).collect_vec();
     for last in &yields {
         ensure!(last.operands().len() == 1, site(), "expected one gpu.yield operand");
         ensure!(last.operand(0).ty() == ty, site(), "incorrect gpu.yield type");

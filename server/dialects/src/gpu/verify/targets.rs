@@ -17,7 +17,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 pub(super) fn interfaces(hooks: &mut ods::Hooks) {
     hooks.verify_attr("gpu.kernel_metadata", |kernel| {
         require(kernel.param("name").and_then(Attr::as_str) != Some(""), "the kernel name can't be empty")?;
-        let arguments = kernel.param("arg_attrs").and_then(Attr::as_array).unwrap_or_default();
+        let arguments = items_in(kernel, "arg_attrs");
         let are_dictionaries = arguments.iter().all(|attrs| attrs.as_dictionary().is_some());
         require(are_dictionaries, "all attributes in the array must be a dictionary attribute")
     });
@@ -29,7 +29,7 @@ pub(super) fn interfaces(hooks: &mut ods::Hooks) {
         )
     });
     hooks.verify_attr("gpu.kernel_table", |table| {
-        let kernels = table.param("kernel_table").and_then(Attr::as_array).unwrap_or_default();
+        let kernels = items_in(table, "kernel_table");
         require(
             kernels.iter().filter_map(|kernel| kernel.as_dialect()?.param("name")).all_unique(),
             "expected all kernels to be uniquely named",

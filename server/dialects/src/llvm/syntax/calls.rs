@@ -71,7 +71,7 @@ fn parse_bundles_directive(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -
 
 /// The bundles' operands are an op's last ones.
 fn print_bundles(printer: &mut OpPrinter<'_>, lead: &str, op: Op<'_>) {
-    let sizes = op.attr("op_bundle_sizes").and_then(Attr::to_i64s).unwrap_or_default();
+    let sizes = integers(op.attr("op_bundle_sizes"));
     let Some(tags) = op.attr("op_bundle_tags").and_then(Attr::as_array).filter(|_| !sizes.is_empty()) else { return };
     let mut operands = op.operands().skip(op.operands().len().saturating_sub(sizes.iter().sum::<i64>() as usize));
     write!(printer, "{lead}[");

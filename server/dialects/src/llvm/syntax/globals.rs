@@ -1,6 +1,7 @@
 //! Functions, globals and aliases.
 
 use super::{parse_enum_or, print_enum_unless};
+use crate::llvm::types::is_compatible;
 use crate::syntax::function::{self, Signature};
 use crate::syntax::prelude::*;
 use crate::views::llvm::*;
@@ -89,10 +90,10 @@ fn function_type(parser: &Parser<'_>, signature: &Signature) -> Result<Type, Str
         [result] => result,
         _ => return Err("zero or one function result".into()),
     };
-    if !signature.input_types().into_iter().all(crate::llvm::types::is_compatible) {
+    if !signature.input_types().into_iter().all(is_compatible) {
         return Err("LLVM type for function arguments".into());
     }
-    if !crate::llvm::types::is_compatible(result) {
+    if !is_compatible(result) {
         return Err(format!("LLVM type for function results'{result}'"));
     }
     let inputs = Attr::array(signature.input_types().into_iter().map(Attr::of_type));

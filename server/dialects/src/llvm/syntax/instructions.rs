@@ -3,11 +3,12 @@
 use ir::TypeKind;
 
 use super::print_attrs;
+use crate::llvm::{
+    DYNAMIC_INDEX,
+    types::{is_compatible, member_at},
+};
 use crate::syntax::{prelude::*, switch};
 use crate::views::llvm::*;
-
-/// Stands for an operand among the constant indices of `llvm.getelementptr`.
-const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
 pub(super) fn register(hooks: &mut Hooks) {
     syntax!(hooks, Alloca, parse_alloca, print_alloca);
@@ -64,7 +65,7 @@ fn parse_comparison(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
         || parser.error(span, format_args!("'{predicate}' is an incorrect value of the 'predicate' attribute"));
     let cases = predicates(state.name.as_str());
     let value = cases.case_value(predicate).ok_or_else(|| incorrect().one_of(cases.keywords()))?;
-    if !crate::llvm::types::is_compatible(ty) {
+    if !is_compatible(ty) {
         return Err(parser.error_from(start, "expected LLVM dialect-compatible type"));
     }
     state.attrs.set("predicate", Attr::i64(value as i64));
@@ -115,7 +116,7 @@ fn parse_indices(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
 
 fn print_indices(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     let mut values = arguments.values(0);
-    separated(printer, arguments.attr(1).and_then(Attr::to_i64s).unwrap_or_default(), ", ", |printer, index| {
+    separated(printer, integers(arguments.attr(1)), ", ", |printer, index| {
         if index == DYNAMIC_INDEX { printer.values(values.next()) } else { printer.integer(index) }
     });
 }
@@ -142,14 +143,14 @@ fn print_destinations(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
 }
 
 fn infer_member_type(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
-    let position = parsed.attr(2).and_then(Attr::to_i64s).unwrap_or_default();
-    let member = crate::llvm::types::member_at(parsed.ty(1).unwrap_or_else(Type::unknown), &position);
+    let position = integers(parsed.attr(2));
+    let member = member_at(parsed.ty(1).unwrap_or_else(Type::unknown), &position);
     parsed.add_type(0, member.map_err(|message| parser.error_here(message))?);
     Ok(())
 }
 
 fn infer_shuffle_type(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
-    let vector = parsed.ty(0).filter(|ty| ty.is_vector() && crate::llvm::types::is_compatible(*ty));
+    let vector = parsed.ty(0).filter(|ty| ty.is_vector() && is_compatible(*ty));
     let vector = vector.ok_or_else(|| parser.error_here("expected an LLVM compatible vector type"))?;
     let length = parsed.attr(2).and_then(Attr::to_i64s).map_or(0, |mask| mask.len() as i64);
     let kind = TypeKind::Vector {

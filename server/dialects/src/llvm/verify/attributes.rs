@@ -40,9 +40,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 
 pub(super) fn interfaces(hooks: &mut ods::Hooks) {
     hooks.verify_attr("llvm.target_features", |features| {
-        for feature in
-            features.param("features").and_then(Attr::as_array).unwrap_or_default().iter().filter_map(Attr::as_str)
-        {
+        for feature in items_in(features, "features").iter().filter_map(Attr::as_str) {
             require(!feature.is_empty(), "target features can not be null or empty")?;
             require(feature.starts_with(['+', '-']), "target features must start with '+' or '-'")?;
             require(!feature.contains(','), "target features can not contain ','")?;

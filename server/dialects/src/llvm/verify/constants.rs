@@ -17,11 +17,6 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
 }
 
-/// The name of a target extension type.
-pub(super) fn target_name(ty: Type) -> Option<&'static str> {
-    ty.as_named("llvm.target")?.param("extTypeName")?.as_str()
-}
-
 /// Whether a type is the array of bytes that holds a string.
 pub(super) fn holds_string(ty: Type, string: &[u8]) -> bool {
     as_array(ty).is_some_and(|(length, element)| length == string.len() as i64 && element.is_int(8))
@@ -59,11 +54,6 @@ fn constant(op: Op<'_>, value: &Attr, ty: Type) -> Checked {
     Ok(())
 }
 
-/// The type, and those nested inside it as elements of arrays and vectors.
-fn layers(ty: Type) -> impl Iterator<Item = Type> {
-    std::iter::successors(Some(ty), |&ty| as_array(ty).map(|(_, element)| element).or(ty.element()))
-}
-
 fn float_bits(op: Op<'_>, own: Type, ty: Type) -> Checked {
     let (scalar, width) = (layers(ty).last().known()?, own.width().known()?);
     ensure!(!scalar.is_float() || scalar == own, op, "attribute and type have different float semantics");
@@ -81,8 +71,7 @@ fn elements(op: Op<'_>, value: &Attr, own: Type, ty: Type) -> Checked {
         return Ok(());
     }
     ensure!(ty.is_vector() || as_array(ty).is_some(), op.on_result(0), "expected vector or array type");
-    let lengths = layers(ty).filter_map(|layer| as_array(layer).map(|(length, _)| length).or(layer.element_count()));
-    let (wanted, count) = (lengths.fold(1, times), own.element_count().known()?);
+    let (wanted, count) = (lengths(ty).fold(1, times), own.element_count().known()?);
     ensure!(wanted == count, op, "type and attribute have a different number of elements: {wanted} vs. {count}");
     let element = own.element_or_self();
     if element.is_float() {

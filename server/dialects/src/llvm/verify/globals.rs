@@ -37,7 +37,7 @@ pub(super) fn linkage(op: Op<'_>) -> Linkage {
 
 pub(super) fn comdat(op: Op<'_>) -> Checked {
     let Some(reference) = op.attr("comdat") else { return Ok(()) };
-    let is_selector = symbol(op, reference)?.is_some_and(|found| found.name() == ComdatSelector::NAME);
+    let is_selector = symbol_of(op, reference, ComdatSelector::NAME)?.is_some();
     ensure!(is_selector, op.coded(Code::UndefinedSymbol).plain().on_attr("comdat"), "expected comdat symbol");
     Ok(())
 }
@@ -77,7 +77,7 @@ fn global(op: Global<'_>) -> Checked {
     at_module_level(*op)?;
     let fits = op.value().and_then(Attr::as_bytes).is_none_or(|string| constants::holds_string(ty, string));
     ensure!(fits, op, "requires an i8 array type of the length equal to that of the string attribute");
-    if let Some(name) = constants::target_name(ty) {
+    if let Some(name) = target_name(ty) {
         ensure!(name.starts_with("spirv."), op, "this target extension type cannot be used in a global");
         ensure!(
             op.value().is_none(),

@@ -1,9 +1,7 @@
 //! Addresses, loads, stores and atomics.
 
 use super::*;
-
-/// The entry of `rawConstantIndices` that stands for an operand.
-const DYNAMIC_INDEX: i64 = i32::MIN as i64;
+use crate::llvm::DYNAMIC_INDEX;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op::<Alloca>(|op| {
@@ -50,11 +48,9 @@ fn element_pointer(op: GEP<'_>) -> Checked {
     for (at, &index) in indices.iter().enumerate().skip(1) {
         ty = if is_any(ty, &["struct"]) {
             ensure!(index != DYNAMIC_INDEX, op, "expected index {at} indexing a struct to be constant");
-            let fields = fields(ty).known()?;
-            let Some(field) = position(index, fields.len()) else {
-                fail!(op, "index {at} indexing a struct is out of bounds")
-            };
-            fields[field]
+            parameter(ty, "body").known()?;
+            let Some(field) = field(ty, index) else { fail!(op, "index {at} indexing a struct is out of bounds") };
+            field
         } else if let Some(element) = as_array(ty).map(|(_, element)| element).or(ty.element()) {
             element
         } else {
@@ -116,5 +112,5 @@ fn pointers<'a>(op: Op<'a>, pointers: Value<'a>, data: Value<'a>, number: usize)
 
 /// Only some of the types that targets define may be in memory.
 pub(super) fn can_be_stored(ty: Type) -> bool {
-    constants::target_name(ty).is_none_or(|name| name.starts_with("spirv.") || name == "aarch64.svcount")
+    target_name(ty).is_none_or(|name| name.starts_with("spirv.") || name == "aarch64.svcount")
 }

@@ -6,11 +6,11 @@ mod constants;
 mod globals;
 mod memory;
 
-use ir::{Failure, Parametric, TypeKind};
-use ods::{Datum, Registry};
+use ir::{Failure, Parametric};
+use ods::Datum;
 
-use super::types::{is_compatible, member_at};
-use crate::{cf::verify as branches, checks::*, views::llvm::*};
+use super::types::*;
+use crate::{cf::verify as branches, checks::*, derived::builtin_type, views::llvm::*};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     attributes::register(hooks);
@@ -84,7 +84,8 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
         })
     });
     hooks.function("val_and_bool_struct_type", |x| {
-        x[0].as_type().and_then(|ty| literal_struct(&[ty, Type::int(1)])).into()
+        let body = |value| Attr::array([value, Type::int(1)].map(Attr::of_type));
+        x[0].as_type().and_then(|value| builtin_type("llvm.struct", [("body", body(value))])).into()
     });
     hooks.closed_interfaces(&["PointerElementTypeInterface"]);
     hooks.verify_type("llvm.array", |array| {
@@ -100,52 +101,8 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     attributes::interfaces(hooks);
 }
 
-/// The members of a struct whose body is known.
-pub(crate) fn fields(ty: Type) -> Option<Vec<Type>> {
-    ty.as_named("llvm.struct").filter(|own| own.param("body").is_some()).map(|own| types_in(own, "body"))
-}
-
-/// The address space of an `!llvm.ptr`.
-pub(crate) fn address_space(ty: Type) -> Option<i64> {
-    Some(ty.as_named("llvm.ptr")?.int_param("addressSpace").unwrap_or(0))
-}
-
-fn literal_struct(fields: &[Type]) -> Option<Type> {
-    let body = Attr::array(fields.iter().copied().map(Attr::of_type));
-    Some(Type::new(TypeKind::Dialect(Registry::builtin().type_def("llvm.struct")?.instance([("body", body)]))))
-}
-
-fn is_any(ty: Type, mnemonics: &[&str]) -> bool {
-    ty.as_dialect().and_then(|ty| ty.name().strip_prefix("llvm.")).is_some_and(|own| mnemonics.contains(&own))
-}
-
-fn is_pointer(ty: Type) -> bool {
-    is_any(ty, &["ptr"])
-}
-
 fn parameter(ty: Type, name: &str) -> Option<&'static Attr> {
     ty.as_dialect()?.param(name)
-}
-
-/// The length and the element type of an array.
-fn as_array(ty: Type) -> Option<(i64, Type)> {
-    let array = ty.as_named("llvm.array")?;
-    array.int_param("numElements").zip(array.type_param("elementType"))
-}
-
-fn is_float(ty: Type) -> bool {
-    (ty.is_float() && is_compatible(ty)) || is_any(ty, &["ppc_fp128"])
-}
-
-fn is_vector(ty: Type) -> bool {
-    ty.is_vector() && is_compatible(ty)
-}
-
-/// Compatibility, whatever the members are.
-fn is_outwardly_compatible(ty: Type) -> bool {
-    ty.as_dialect().is_some_and(|own| own.dialect() == "llvm")
-        || (ty.is_vector() && ty.rank() == Some(1))
-        || is_compatible(ty)
 }
 
 fn judge<'a>(arguments: &[Datum<'a>], test: fn(Type) -> bool) -> Datum<'a> {

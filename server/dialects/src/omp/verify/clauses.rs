@@ -59,7 +59,7 @@ fn reductions(op: Op<'_>, clause: &str) -> Checked {
     );
     ensure!(values.clone().all_unique(), op, "accumulator variable used more than once");
     for (value, reference) in values.zip(references) {
-        let Some(declaration) = symbol(op, reference)?.filter(|found| found.name() == "omp.declare_reduction") else {
+        let Some(declaration) = symbol_of(op, reference, "omp.declare_reduction")? else {
             fail!(
                 op.coded(Code::UndefinedSymbol),
                 "expected symbol reference {reference} to point to a reduction declaration"
@@ -86,7 +86,7 @@ fn privates(op: Op<'_>) -> Checked {
         references.len()
     );
     for (value, reference) in values.zip(references) {
-        let Some(privatizer) = symbol(op, reference)?.filter(|found| found.name() == "omp.private") else {
+        let Some(privatizer) = symbol_of(op, reference, "omp.private")? else {
             fail!(op.coded(Code::UndefinedSymbol).plain(), "failed to lookup privatizer op with symbol: '{reference}'");
         };
         let (ty, wanted) = (

@@ -30,7 +30,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     rules.symbols("critical", |op| {
         let name = op.attr("name").known()?;
-        let is_declared = symbol(op, name)?.is_some_and(|found| found.name() == "omp.critical.declare");
+        let is_declared = symbol_of(op, name, "omp.critical.declare")?.is_some();
         ensure!(
             is_declared,
             op.coded(Code::UndefinedSymbol),

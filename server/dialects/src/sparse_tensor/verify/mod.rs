@@ -122,7 +122,7 @@ fn encoding(value: Value<'_>) -> Checked<&'static Parametric> {
 
 /// The level types, as they are spelled.
 fn levels(encoding: &Parametric) -> Vec<&str> {
-    encoding.param("lvlTypes").and_then(Attr::as_array).unwrap_or_default().iter().filter_map(Attr::as_str).collect()
+    items_in(encoding, "lvlTypes").iter().filter_map(Attr::as_str).collect()
 }
 
 fn dims_to_levels(encoding: &Parametric) -> Option<&AffineMap> {

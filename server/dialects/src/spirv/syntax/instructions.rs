@@ -1,6 +1,7 @@
 //! Memory accesses, composites and arithmetic.
 
 use super::{case_keyword, parse_decorations, parse_enum_string, parse_pointer_type, print_decorations};
+use crate::spirv::types::{members, part_at};
 use crate::syntax::prelude::*;
 
 /// The attributes of an access: its flags, and its alignment.
@@ -40,11 +41,13 @@ pub(super) fn register(hooks: &mut Hooks) {
 
 fn parse_storage_class(parser: &mut OpParser<'_>) -> Parse<Attr> {
     let (start, class) = (parser.offset(), parser.attr_of_type(Type::none())?);
-    let name = class
-        .as_str()
-        .ok_or_else(|| parser.error_from(start, "expected storage_class attribute specified as string"))?;
-    let invalid = || parser.error_from(start, format_args!("invalid storage_class attribute specification: {class}"));
-    Ok(Attr::i64(enum_def("spirv", "StorageClass").case_value(name).ok_or_else(invalid)? as i64))
+    let Some(name) = class.as_str() else {
+        return Err(parser.error_from(start, "expected storage_class attribute specified as string"));
+    };
+    match enum_def("spirv", "StorageClass").case_value(name) {
+        Some(value) => Ok(Attr::i64(value as i64)),
+        None => Err(parser.error_from(start, format_args!("invalid storage_class attribute specification: {class}"))),
+    }
 }
 
 fn pointer_to(parser: &Parser<'_>, pointee: Type, class: Attr) -> Type {
@@ -168,47 +171,16 @@ fn print_variable(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     printer.types_in(" : ", op.result_types(), "");
 }
 
-/// The number of parts of a composite type, if it is fixed, and the type of the part at `index`.
-fn part(ty: Type, index: usize) -> Option<(Option<i64>, Option<Type>)> {
-    if ty.is_vector() {
-        return Some((ty.element_count(), ty.element()));
-    }
-    let own = ty.as_dialect().filter(|own| {
-        own.dialect() == "spirv" && !matches!(own.name(), "spirv.ptr" | "spirv.image" | "spirv.sampled_image")
-    })?;
-    Some(match own.param("elementTypes").and_then(Attr::as_array) {
-        Some(members) => (Some(members.len() as i64), members.get(index).and_then(Attr::as_type)),
-        None => (
-            own.int_param("numElements").or(own.int_param("numColumns")),
-            own.type_param("columnType").or(own.type_param("elementType")),
-        ),
-    })
-}
-
 fn parse_extract(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let composite = parser.operand()?;
     let (start, indices) = (parser.offset(), parser.attr()?);
-    let mut ty = parser.colon_type()?;
+    let ty = parser.colon_type()?;
+    let Some(path) = indices.to_i64s() else {
+        return Err(parser.error_from(start, "expected a 32-bit integer array attribute for 'indices'"));
+    };
     state.add_operand(composite, ty);
-    let fail = |message: String| parser.error_from(start, message);
-    let path =
-        indices.to_i64s().ok_or_else(|| fail("expected a 32-bit integer array attribute for 'indices'".into()))?;
-    if path.is_empty() {
-        return Err(fail("expected at least one index for spirv.CompositeExtract".into()));
-    }
-    for index in path {
-        ty = match part(ty, index as usize) {
-            Some((Some(count), _)) if !(0..count).contains(&index) => {
-                return Err(fail(format!("index {index} out of bounds for '{ty}'")));
-            }
-            None if !ty.is_opaque() => {
-                return Err(fail(format!("cannot extract from non-composite type '{ty}' with index {index}")));
-            }
-            part => part.and_then(|(_, part)| part).unwrap_or_else(Type::unknown),
-        };
-    }
     state.attrs.set("indices", indices);
-    state.result_types.push(ty);
+    state.result_types.push(part_at(ty, &path).map_err(|message| parser.error_from(start, message))?);
     Ok(())
 }
 
@@ -249,7 +221,7 @@ fn parse_extended(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let operands = parser.operand_list()?;
     parser.expect(":")?;
     let (start, ty) = (parser.offset(), parser.ty()?);
-    let Some((Some(2), Some(member))) = ty.as_named("spirv.struct").and(part(ty, 0)) else {
+    let Some(&[member, _]) = members(ty).as_deref() else {
         return Err(parser.error_from(start, "expected spirv.struct type with two members"));
     };
     state.result_types.push(ty);

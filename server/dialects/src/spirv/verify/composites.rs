@@ -41,36 +41,9 @@ pub(super) fn register(rules: &mut Rules<'_>) {
     rules.ops("Constant", |op| constant(op, op.attr("value").known()?, op.result(0).ty()));
 }
 
-/// How many parts a composite has, if its type says.
-pub(super) fn length(ty: Type) -> Option<i64> {
-    let own = |ty: &ir::Parametric| ty.int_param("numElements").or(ty.int_param("numColumns"));
-    members(ty).map(|members| members.len() as i64).or_else(|| ty.as_dialect().map_or(ty.element_count(), own))
-}
-
-/// The type of a composite's part; `None` for a type that has no parts.
-pub(super) fn part(ty: Type, index: i64) -> Option<Type> {
-    match (members(ty), ty.as_dialect()) {
-        (Some(members), _) => position(index, members.len()).map(|index| members[index]),
-        (_, Some(own)) if own.name() == "spirv.struct" => Some(Type::unknown()),
-        (_, Some(own)) if own.name() != "spirv.image" => own.type_param("columnType").or(own.type_param("elementType")),
-        _ => ty.element().or(ty.is_opaque().then(Type::unknown)),
-    }
-}
-
-fn indexed(op: Op<'_>, mut ty: Type) -> Checked<Type> {
-    let indices = op.numbers("indices");
-    ensure!(!op.items("indices").is_empty(), op.plain(), "expected at least one index for spirv.CompositeExtract");
-    for index in indices {
-        ensure!(
-            length(ty).is_none_or(|length| (0..length).contains(&index)),
-            op.plain(),
-            "index {index} out of bounds for '{ty}'"
-        );
-        let Some(inner) = part(ty, index) else {
-            fail!(op.plain(), "cannot extract from non-composite type '{ty}' with index {index}")
-        };
-        ty = inner;
-    }
+fn indexed(op: Op<'_>, composite: Type) -> Checked<Type> {
+    let path = op.attr("indices").and_then(Attr::to_i64s).known()?;
+    let ty = part_at(composite, &path).map_err(|message| op.plain().error(message))?;
     Some(ty).filter(|ty| !ty.is_unknown()).known()
 }
 

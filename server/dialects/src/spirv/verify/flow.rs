@@ -26,7 +26,7 @@ pub(super) fn register(rules: &mut Rules<'_>) {
 }
 
 fn call(op: Op<'_>) -> Checked {
-    let Some(callee) = symbol(op, op.attr("callee").known()?)?.filter(|callee| callee.name() == "spirv.func") else {
+    let Some(callee) = symbol_of(op, op.attr("callee").known()?, "spirv.func")? else {
         fail!(
             op.coded(Code::UndefinedSymbol),
             "callee function '{}' not found in nearest symbol table",
@@ -40,12 +40,7 @@ fn call(op: Op<'_>) -> Checked {
         op,
         "has incorrect number of operands for callee: expected {wanted}, but provided {found}"
     );
-    if let Some((index, found, wanted)) = calls::first_mismatch(op.operand_types(), inputs) {
-        fail!(
-            op.on_operand(index),
-            "operand type mismatch: expected operand type '{wanted}', but provided '{found}' for operand number {index}"
-        );
-    }
+    calls::operand_types(op, inputs)?;
     let (wanted, found) = (results.len(), op.results().len());
     ensure!(
         wanted == found,

@@ -1,9 +1,6 @@
 //! Variables, pointers, and the ops that access memory through them.
 
-use super::{
-    composites::{length, part},
-    *,
-};
+use super::*;
 
 const ATOMICS: &str = "AtomicAnd AtomicIAdd AtomicIDecrement AtomicIIncrement AtomicISub AtomicOr AtomicSMax AtomicSMin AtomicUMax \
                        AtomicUMin AtomicXor EXT.AtomicFAdd";

@@ -9,6 +9,7 @@ mod structure;
 
 use ods::Datum;
 
+use super::types::*;
 use crate::checks::{named::*, *};
 
 const REDUCTIONS: &str = "GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor GroupNonUniformFAdd \
@@ -65,26 +66,6 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
         }
         _ => Datum::Unknown,
     });
-}
-
-/// The number of components of a vector, or 1.
-fn count(ty: Type) -> i64 {
-    ty.element_count().unwrap_or(1)
-}
-
-/// The elements of a vector, array, matrix or tensor, or a scalar itself.
-fn component(ty: Type) -> Type {
-    ty.as_dialect().and_then(|own| own.type_param("elementType")).unwrap_or(ty.element_or_self())
-}
-
-/// What a pointer points to, and its storage class.
-fn pointer(ty: Type) -> Option<(Type, &'static str)> {
-    let own = ty.as_named("spirv.ptr")?;
-    Some((own.type_param("pointeeType")?, parameter_case(own, "storageClass", "StorageClass")))
-}
-
-fn members(ty: Type) -> Option<Vec<Type>> {
-    ty.as_named("spirv.struct")?.param("elementTypes")?.as_array()?.iter().map(Attr::as_type).collect()
 }
 
 fn cluster_size(op: Op<'_>) -> Checked {

@@ -1,9 +1,6 @@
 //! Modules, functions, globals and specialization constants.
 
-use super::{
-    composites::{length, part},
-    *,
-};
+use super::*;
 
 const SPEC_CONSTANTS: &str = "spirv.SpecConstant spirv.SpecConstantComposite";
 
@@ -166,11 +163,11 @@ fn global(op: Op<'_>) -> Checked {
 }
 
 fn entry_point(op: Op<'_>) -> Checked {
-    (parent(op)?.name() == "spirv.module").then_some(()).known()?;
+    give_up_unless(parent(op)?.name() == "spirv.module")?;
     let name = op.text("fn").known()?;
     ensure!(referenced(op, "fn", "spirv.func")?.is_some(), op.plain(), "function '{name}' not found in 'spirv.module'");
     for variable in op.items("interface") {
-        let is_global = symbol(op, variable)?.is_some_and(|found| found.name() == "spirv.GlobalVariable");
+        let is_global = symbol_of(op, variable, "spirv.GlobalVariable")?.is_some();
         ensure!(is_global, op.plain(), "expected spirv.GlobalVariable symbol reference instead of'{variable}'");
     }
     let is_repeated = op.previous().is_some_and(|other| {

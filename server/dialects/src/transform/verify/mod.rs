@@ -256,19 +256,12 @@ fn named_sequence(op: Op<'_>) -> Checked {
 }
 
 fn include(op: Op<'_>) -> Checked {
-    let Some(target) =
-        symbol(op, op.attr("target").known()?)?.filter(|found| found.name() == "transform.named_sequence")
-    else {
+    let Some(target) = symbol_of(op, op.attr("target").known()?, "transform.named_sequence")? else {
         fail!(op.coded(Code::UndefinedSymbol), "does not reference a named transform sequence");
     };
     let (inputs, results) = verify::function_signature(target).known()?;
     ensure!(inputs.len() == op.operands().len(), op.plain(), "incorrect number of operands for callee");
-    if let Some((index, found, wanted)) = first_mismatch(op.operand_types(), inputs) {
-        fail!(
-            op.on_operand(index),
-            "operand type mismatch: expected operand type '{wanted}', but provided '{found}' for operand number {index}"
-        );
-    }
+    calls::operand_types(op, inputs)?;
     ensure!(results.len() == op.results().len(), op.plain(), "incorrect number of results for callee");
     if let Some(index) = first_other_kind(op.result_types(), results) {
         fail!(
