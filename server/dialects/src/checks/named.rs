@@ -8,10 +8,14 @@ use super::*;
 /// Registers checks for the ops of one dialect, given as names without the prefix, separated by spaces.
 pub(crate) struct Rules<'h>(pub &'h mut Hooks, pub &'static str);
 
+/// A pointer rather than a closure type, so that registering is compiled once and not for each of hundreds of rules.
+type Check = fn(Op<'_>) -> Checked;
+
 /// Reads an op by the names in its definition. What it does not have reads as empty.
 pub(crate) trait Named<'a> {
     /// An operand group or a result group.
     fn group(self, name: &str) -> Values<'a>;
+    /// Whether the attribute is there, whatever its kind and value.
     fn flag(self, name: &str) -> bool;
     fn number(self, name: &str) -> Option<i64>;
     fn numbers(self, name: &str) -> Vec<i64>;
@@ -20,6 +24,7 @@ pub(crate) trait Named<'a> {
     /// The keywords of an enum attribute: its case, or the cases in a set.
     fn cases(self, name: &str) -> Vec<&'static str>;
 
+    /// The first value of a group.
     fn one(self, name: &str) -> Option<Value<'a>>
     where
         Self: Sized,
@@ -37,26 +42,26 @@ pub(crate) trait Named<'a> {
 }
 
 impl Rules<'_> {
-    pub(crate) fn ops(&mut self, names: &str, check: impl Fn(Op<'_>) -> Checked + Send + Sync + 'static) {
+    pub(crate) fn ops(&mut self, names: &str, check: Check) {
         self.0.staged(Stage::Op, &full_names(self.1, names), check);
     }
 
-    pub(crate) fn regions(&mut self, names: &str, check: impl Fn(Op<'_>) -> Checked + Send + Sync + 'static) {
+    pub(crate) fn regions(&mut self, names: &str, check: Check) {
         self.0.staged(Stage::Regions, &full_names(self.1, names), check);
     }
 
-    pub(crate) fn symbols(&mut self, names: &str, check: impl Fn(Op<'_>) -> Checked + Send + Sync + 'static) {
+    pub(crate) fn symbols(&mut self, names: &str, check: Check) {
         self.0.staged(Stage::Symbols, &full_names(self.1, names), check);
     }
 
     /// Requires a condition of ops, and says `message` where it fails.
     pub(crate) fn require(&mut self, names: &str, message: &'static str, holds: fn(Op<'_>) -> bool) {
-        self.ops(names, move |op| if holds(op) { Ok(()) } else { Err(op.error(message)) });
+        self.0.ops(&full_names(self.1, names), move |op| if holds(op) { Ok(()) } else { Err(op.error(message)) });
     }
 
     /// As [`Self::require`], without the op's name in front of the message.
     pub(crate) fn require_plain(&mut self, names: &str, message: &'static str, holds: fn(Op<'_>) -> bool) {
-        self.ops(names, move |op| if holds(op) { Ok(()) } else { Err(op.plain_error(message)) });
+        self.0.ops(&full_names(self.1, names), move |op| if holds(op) { Ok(()) } else { Err(op.plain_error(message)) });
     }
 }
 

@@ -58,19 +58,17 @@ pub(crate) fn register(hooks: &mut Hooks) {
         (false, ty) if !ty.is_int(1) => fail!(op.on_result(0), "vote.sync 'any', 'all' and 'uni' returns an i1"),
         _ => Ok(()),
     });
-    for (flag, message) in [
-        ("abs", "abs attribute is supported only for f32 type"),
-        ("nan", "nan attribute is supported only for f32 type"),
-    ] {
-        rules.ops("redux.sync", move |op| {
+    rules.ops("redux.sync", |op| {
+        for flag in ["abs", "nan"] {
+            let is_set = op.number(flag).is_some_and(|set| set != 0);
             ensure!(
-                op.number(flag).is_none_or(|set| set == 0) || op.result(0).ty().is_float(),
+                !is_set || op.result(0).ty().is_float(),
                 op.on_attr(flag),
-                "{message}"
+                "{flag} attribute is supported only for f32 type"
             );
-            Ok(())
-        });
-    }
+        }
+        Ok(())
+    });
     rules.ops("convert.float.to.tf32", |op| match op.case("rnd") {
         "rna" if op.number("relu").is_some_and(|relu| relu != 0) => {
             fail!(op.plain(), "Relu not supported with rna rounding mode.")
