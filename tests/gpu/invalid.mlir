@@ -46,3 +46,12 @@ gpu.module @kernels ["sm_90"] {}
 
 // expected-error @+1 {{the target attribute must implement or promise}}
 gpu.binary @kernels [#gpu.object<7, "">]
+
+// -----
+
+// These are valid: sizes are unsigned.
+func.func @f(%x: f32) {
+  %0 = gpu.subgroup_reduce add %x cluster(size = 2147483648) : (f32) -> f32
+  %1:2 = gpu.rotate %x, 1, 2147483648 : f32
+  return
+}

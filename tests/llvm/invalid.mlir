@@ -103,3 +103,18 @@ llvm.func @f() {
   llvm.call @g() : () -> () loc(unknown)
   llvm.return
 } loc(fused<#scope>["f"])
+
+// -----
+
+// These are valid: negative zero and a sparse zero are zero, and the length of an array is unsigned.
+llvm.mlir.global common @negative(dense<-0.0> : tensor<2xf32>) : !llvm.array<2 x f32>
+llvm.mlir.global common @sparse(sparse<[[0]], [0.0]> : tensor<2xf32>) : !llvm.array<2 x f32>
+llvm.func @huge(%bytes: !llvm.array<9223372036854775808 x i8>) {
+  %0 = llvm.extractvalue %bytes[1] : !llvm.array<9223372036854775808 x i8>
+  llvm.return
+}
+
+// -----
+
+// expected-error @+1 {{expected zero value for 'common' linkage}}
+llvm.mlir.global common @g(dense<[0.0, 1.0]> : tensor<2xf32>) : !llvm.array<2 x f32>

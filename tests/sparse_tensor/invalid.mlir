@@ -34,3 +34,9 @@ func.func @f(%a: f32) {
 
 // expected-error @+1 {{failed to infer lvlToDim from dimToLvl}}
 #e = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, i : dense)}>
+
+// -----
+
+// This is valid: a square map may cut a dimension into blocks.
+#blocks = #sparse_tensor.encoding<{map = (i, j) -> (i floordiv 2 : dense, i mod 2 : dense)}>
+func.func private @f(tensor<4x1xf32, #blocks>)

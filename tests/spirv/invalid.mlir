@@ -46,3 +46,12 @@ spirv.module Logical GLSL450 {
     spirv.Return
   }
 }
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error @+1 {{cannot contain external functions without 'Import' linkage_attributes}}
+  spirv.func @f() "None" attributes {
+    linkage_attributes = #spirv.linkage_attributes<linkage_name = "<Import>", linkage_type = <Export>>
+  }
+}

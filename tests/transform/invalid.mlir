@@ -74,3 +74,14 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// This is valid: an operand may stand at any depth of an option.
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @run(%root: !transform.any_op, %size: !transform.any_param) {
+    %0 = transform.apply_registered_pass "tile" with options = {"sizes" = [[%size]]} to %root
+      : (!transform.any_op, !transform.any_param) -> !transform.any_op
+    transform.yield
+  }
+}

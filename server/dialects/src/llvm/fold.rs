@@ -40,9 +40,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.fold("llvm.icmp", compare);
     hooks.fold("llvm.bitcast llvm.addrspacecast", |fold| Some(fold.op.operand(0).into()));
     hooks.simplify("llvm.bitcast llvm.addrspacecast", merge_casts);
-    hooks.fold(ExtractValue::NAME, |fold| {
-        element_of(fold, fold.constant(0)?, Some(&ExtractValue::cast(fold.op)?.position())).map(Folded::Constant)
-    });
+    hooks.fold(ExtractValue::NAME, extract_from_constant);
     hooks.simplify(ExtractValue::NAME, extract_from_source);
     // A step of zero stays in place.
     hooks.fold(GEP::NAME, |fold| (folded_indices(GEP::cast(fold.op)?).0 == [0]).then(|| fold.op.operand(0).into()));
@@ -70,6 +68,13 @@ fn merge_casts<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let [source] = op.operand(0).operands_of(op.name().as_str())?;
     plan.title("Merge the casts");
     plan.set_operand(op, 0, source)
+}
+
+/// A constant need only have as many elements as its type. In another shape, a position means another element.
+fn extract_from_constant<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
+    let (op, constant) = (ExtractValue::cast(fold.op)?, fold.constant(0)?);
+    let has_same_shape = lengths(op.container().ty()).eq(constant.ty()?.shape()?.iter().copied());
+    element_of(fold, constant, has_same_shape.then(|| op.position()).as_deref()).map(Folded::Constant)
 }
 
 /// Extracts from the aggregate that the part was extracted from, inserted from, or left alone in.

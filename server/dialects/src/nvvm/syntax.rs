@@ -87,7 +87,8 @@ fn print_mma(printer: &mut OpPrinter<'_>, op: Op<'_>) {
         printer.values_in(&format!(" {keyword}["), others.by_ref().take(widths.len()), "]");
     }
     let types = fragments.iter().filter_map(|registers| registers.clone().types().next());
-    let implied = PTX_TYPES.into_iter().zip(types.clone()).filter(|&(_, ty)| implied_ptx_type(ty).is_some());
+    let is_implied = |attr, ty| op.attr(attr).and_then(enum_keyword).as_deref() == implied_ptx_type(ty);
+    let implied = PTX_TYPES.into_iter().zip(types.clone()).filter(|&(attr, ty)| is_implied(attr, ty));
     printer.attr_dict(op, &implied.map(|(attr, _)| attr).chain([SEGMENTS]).collect_vec());
     printer.text(" : ");
     printer.functional_type(types, op.result_types());

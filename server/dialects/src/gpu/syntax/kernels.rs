@@ -137,11 +137,9 @@ fn parse_launch(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 
 fn print_launch(printer: &mut OpPrinter<'_>, op: Launch<'_>) {
     let dependencies = op.async_dependencies();
-    if op.async_token().is_some() {
-        printer.text(" async");
-        if !dependencies.is_empty() {
-            printer.values_in(" [", dependencies.clone(), "]");
-        }
+    printer.text(if op.async_token().is_some() { " async" } else { "" });
+    if !dependencies.is_empty() {
+        printer.values_in(" [", dependencies.clone(), "]");
     }
     let (arguments, has_clusters) = (entry_arguments(op.body()), op.cluster_size_z().is_some());
     // The positions of each level's ids and sizes among the arguments, and of its sizes among the operands.

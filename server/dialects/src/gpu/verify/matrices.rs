@@ -1,5 +1,7 @@
 //! The matrices that a subgroup multiplies together.
 
+use ir::FloatKind;
+
 use super::*;
 use crate::vector::verify::memory::has_unit_stride;
 
@@ -27,9 +29,13 @@ pub(super) fn matrix_type(matrix: &Parametric) -> Checked {
     require(matches!(role, Some("AOp" | "BOp" | "COp")), "operand expected to be one of AOp, BOp or COp")?;
     let is_flat = matrix.param("shape").and_then(Attr::as_array).is_some_and(|shape| shape.len() == 2);
     require(is_flat, "MMAMatrixType must have exactly two dimensions")?;
-    let element = matrix.type_param("elementType").map(|ty| ty.to_string());
+    let is_element = |ty: Type| match ty.width() {
+        Some(8) => ty.is_integer() && !ty.is_signless_integer(),
+        Some(32) if ty.is_integer() => true,
+        _ => matches!(ty.float_kind(), Some(FloatKind::F16 | FloatKind::F32 | FloatKind::F64)),
+    };
     require(
-        matches!(element.as_deref(), Some("si8" | "ui8" | "i32" | "si32" | "ui32" | "f16" | "f32" | "f64")),
+        matrix.type_param("elementType").is_some_and(is_element),
         "MMAMatrixType elements must be SI8, UI8, I32, F16, F32, or F64",
     )
 }

@@ -16,7 +16,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.regions::<AllReduce>(all_reduce);
     hooks.op::<SubgroupReduce>(subgroup_reduce);
     hooks.op::<Rotate>(|op| {
-        ensure!(op.offset() < op.width(), op.on_attr("offset"), "offset must be in the range [0, {})", op.width());
+        let (offset, width) = (op.offset() as u32, op.width() as u32);
+        ensure!(offset < width, op.on_attr("offset"), "offset must be in the range [0, {width})");
         Ok(())
     });
     hooks.op::<SubgroupBroadcast>(|op| match (op.broadcast_type(), op.lane()) {
@@ -99,11 +100,11 @@ fn all_reduce(op: AllReduce<'_>) -> Checked {
 fn subgroup_reduce(op: SubgroupReduce<'_>) -> Checked {
     ensure!(!op.result().ty().is_scalable(), op, "is not compatible with scalable vector types");
     reduction_kind(*op, op.op(), op.result().ty())?;
-    let stride = op.cluster_stride();
-    match op.cluster_size() {
-        Some(size) if size.count_ones() != 1 => fail!(op, "cluster size {size} is not a power of two"),
+    let stride = op.cluster_stride() as u32;
+    match op.cluster_size().map(|size| size as u32) {
+        Some(size) if !size.is_power_of_two() => fail!(op, "cluster size {size} is not a power of two"),
         None if stride != 1 => fail!(op, "cluster stride can only be specified if cluster size is specified"),
-        _ if stride.count_ones() != 1 => fail!(op, "cluster stride {stride} is not a power of two"),
+        _ if !stride.is_power_of_two() => fail!(op, "cluster stride {stride} is not a power of two"),
         _ => Ok(()),
     }
 }

@@ -46,9 +46,10 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op::<Landingpad>(landingpad);
     hooks.op::<Resume>(|op| exception_type(*op, op.value(), "input"));
     hooks.op::<BlockTag>(|op| {
+        let tag = op.tag();
         let mut earlier = op.parent_region().known()?.ops().take(MAX_SEARCHED).take_while(|other| other != &*op);
-        if earlier.any(|other| BlockTag::cast(other).is_some_and(|other| other.tag() == op.tag())) {
-            let id = op.tag().as_enum().known()?;
+        if earlier.any(|other| other.name() == op.name() && other.attr("tag") == Some(tag)) {
+            let id = tag.as_enum().known()?;
             fail!(op.plain(), "duplicate block tag '{id}' in the same function: ");
         }
         Ok(())

@@ -65,7 +65,11 @@ fn is_zero(value: &Attr) -> bool {
     match value.kind() {
         ir::AttrKind::Integer(value, _) => value.is_zero(),
         ir::AttrKind::Float(value, _) => value.to_f64() == 0.0,
-        ir::AttrKind::Dense(_, elements) => elements.bytes().iter().all(|&byte| byte == 0),
+        ir::AttrKind::Dense(ty, elements) => match ty.element_or_self().float_kind() {
+            Some(kind) => elements.floats(kind).all(|x| x.to_f64() == 0.0),
+            None => elements.bytes().iter().all(|&byte| byte == 0),
+        },
+        ir::AttrKind::Sparse { values, .. } => is_zero(values),
         ir::AttrKind::Array(items) => items.iter().all(is_zero),
         _ => false,
     }

@@ -102,6 +102,7 @@ fn print_loop_nest(printer: &mut OpPrinter<'_>, op: Op<'_>) {
         printer.delimited(" tiles(", sizes, ")", Printer::integer);
     }
     printer.region_after(" ", op.region(0), RegionStyle::BODY);
+    printer.attr_dict(op, &["loop_inclusive", "collapse_num_loops", "tile_sizes"]);
 }
 
 /// Adds `(%info)`.

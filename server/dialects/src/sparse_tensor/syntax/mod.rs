@@ -137,6 +137,7 @@ fn print_iterate(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     printer.types_in(" : ", [op.operand(0).ty()], " ");
     printer.optional_arrow_type_list(op.result_types());
     printer.region_after(" ", op.region(0), body_style(!op.results().is_empty()));
+    printer.attr_dict(op, &[USED_LEVELS]);
 }
 
 fn parse_coiterate(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
@@ -168,4 +169,5 @@ fn print_coiterate(printer: &mut OpPrinter<'_>, op: Op<'_>) {
         print_defined(printer, spaces.len(), set, entry_arguments(region).skip(coordinates + op.results().len()));
         printer.region_after(" ", region, body_style(!op.results().is_empty()));
     }
+    printer.attr_dict(op, &[USED_LEVELS, "cases", SEGMENTS]);
 }

@@ -2,7 +2,7 @@
 
 mod regions;
 
-use ir::{AffineMap, Parametric};
+use ir::{AffineMap, AffineOp, Parametric};
 use ods::Datum;
 
 use crate::checks::{named::*, *};
@@ -104,8 +104,7 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
             singletons.map(|level| level.contains("soa")).all_equal(),
             "expected all singleton lvlTypes stored in the same memory layout (SoA vs AoS).",
         )?;
-        let is_invertible =
-            |map: &AffineMap| map.num_symbols() > 0 || map.num_results() != map.num_dims() || map.is_permutation();
+
         require(dims_to_levels(encoding).is_none_or(is_invertible), "failed to infer lvlToDim from dimToLvl")
     });
     hooks.verify_encoding(ENCODING, tensor_type);
@@ -127,6 +126,12 @@ fn levels(encoding: &Parametric) -> Vec<&str> {
 
 fn dims_to_levels(encoding: &Parametric) -> Option<&AffineMap> {
     encoding.param("dimToLvl")?.as_affine_map()
+}
+
+/// Of the square maps without symbols, only permutations and those that cut dimensions into blocks have an inverse.
+fn is_invertible(map: &AffineMap) -> bool {
+    let has_blocks = map.results().iter().any(|level| level.as_binary(AffineOp::FloorDiv).is_some());
+    map.num_symbols() > 0 || map.num_results() != map.num_dims() || map.is_permutation() || has_blocks
 }
 
 fn is_slice(encoding: &Parametric) -> bool {

@@ -109,12 +109,8 @@ fn print_transfer(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     print_pointer(printer, op.operand(0));
     op.operands().skip(1).for_each(|value| printer.value_after(", ", value));
     print_access(printer, op, ACCESS);
-    // A load has its attributes before the type, and a store after it.
-    if op.results().is_empty() {
-        printer.types_in(" : ", op.operand_types().skip(1), "");
-    }
     printer.attr_dict(op, &ACCESS);
-    op.result_types().for_each(|ty| printer.type_after(" : ", ty));
+    printer.types_in(" : ", op.operand_types().skip(1).chain(op.result_types()), "");
 }
 
 fn parse_copy(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
@@ -138,8 +134,8 @@ fn print_copy(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     print_access(printer, op, ACCESS);
     printer.text(", ");
     print_access(printer, op, SOURCE_ACCESS);
-    printer.attr_dict(op, &[ACCESS, SOURCE_ACCESS].concat());
     printer.types_in(" : ", pointee, "");
+    printer.attr_dict(op, &[ACCESS, SOURCE_ACCESS].concat());
 }
 
 fn parse_block_write(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {

@@ -25,6 +25,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.op(&["spirv.SpecConstantOperation"], parse_wrapped, |printer, op| {
         printer.text(" wraps ");
         op.region(0).ops().take(1).for_each(|wrapped| printer.generic_op(wrapped));
+        printer.attr_dict(op, &[]);
     });
     hooks.op(&["spirv.mlir.loop", "spirv.mlir.selection"], parse_construct, print_construct);
     hooks.op(&["spirv.BranchConditional"], parse_branch, print_branch);

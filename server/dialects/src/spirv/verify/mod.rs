@@ -44,9 +44,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
         count(op.operand(1).ty()) <= 3
     });
     rules.require("GroupNonUniformBroadcast", "id must be the result of a constant op", |op| {
-        let target = op.self_and_ancestors().find_map(|outer| outer.attr("spirv.target_env")).map(Attr::to_string);
-        let needs_constant = target.is_none_or(|target| !target.contains("v1.5") && !target.contains("v1.6"));
-        !needs_constant || may_come_from(op.operand(1), |source| is_op(source, "spirv.Constant spirv.mlir.referenceof"))
+        version(op) >= "v1.5"
+            || may_come_from(op.operand(1), |source| is_op(source, "spirv.Constant spirv.mlir.referenceof"))
     });
 }
 
@@ -82,4 +81,11 @@ fn cluster_size(op: Op<'_>) -> Checked {
         "cluster size operand must be a power of two"
     );
     Ok(())
+}
+
+/// The version that an op is compiled for, such as `v1.3`.
+fn version(op: Op<'_>) -> &'static str {
+    let target = op.self_and_ancestors().find_map(|outer| outer.attr("spirv.target_env"));
+    let triple = target.and_then(|target| target.as_dialect()?.param("triple")?.as_dialect());
+    triple.map_or("v1.0", |triple| parameter_case(triple, "version", "Version"))
 }

@@ -145,7 +145,8 @@ fn function(op: Op<'_>) -> Checked {
             );
         }
     }
-    let is_imported = op.attr("linkage_attributes").is_some_and(|linkage| linkage.to_string().contains("<Import>"));
+    let linkage = op.attr("linkage_attributes").and_then(|linkage| linkage.as_dialect()?.param("linkage_type"));
+    let is_imported = linkage.is_some_and(|linkage| cases(linkage) == ["Import"]);
     ensure!(
         !op.region(0).is_empty() || is_imported || parent(op)?.name() != "spirv.module",
         op.plain(),

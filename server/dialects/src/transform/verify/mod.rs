@@ -158,10 +158,13 @@ fn conversion_patterns(op: Op<'_>) -> Checked {
 /// Each operand after the target gives the value of exactly one option, or of one element of an option.
 fn dynamic_options(op: Op<'_>) -> Checked {
     let options = op.attr("options").and_then(Attr::as_dictionary).into_iter().flatten();
-    let values = options.flat_map(|(_, value)| value.as_array().unwrap_or(std::slice::from_ref(value)));
-    let mut is_used = vec![false; op.group("dynamic_options").len()];
-    for index in values.filter_map(|value| value.as_named("transform.param_operand")?.int_param("index")) {
-        let count = is_used.len();
+    let mut indices = Vec::new();
+    for (_, option) in options {
+        operand_markers(option, &mut indices);
+    }
+    let count = op.group("dynamic_options").len();
+    let mut is_used = vec![false; count];
+    for index in indices {
         let Some(at) = position(index, count) else {
             fail!(op, "dynamic option index {index} is out of bounds for the number of dynamic options: {count}");
         };
@@ -177,6 +180,14 @@ fn dynamic_options(op: Op<'_>) -> Checked {
         "a param operand does not have a corresponding param_operand attr in the options dict"
     );
     Ok(())
+}
+
+/// Adds the positions of the operands that an option refers to, at any depth of lists.
+fn operand_markers(option: &Attr, indices: &mut Vec<i64>) {
+    indices.extend(option.as_named("transform.param_operand").and_then(|marker| marker.int_param("index")));
+    for element in option.as_array().unwrap_or_default() {
+        operand_markers(element, indices);
+    }
 }
 
 fn for_each(op: Op<'_>) -> Checked {
