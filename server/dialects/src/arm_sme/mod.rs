@@ -1,4 +1,4 @@
-//! The arm_sme dialect.
+//! The `arm_sme` dialect.
 
 mod infer;
 mod verify;

@@ -1,7 +1,7 @@
-//! The async dialect.
+//! The `async` dialect.
 
-pub(crate) mod syntax;
-pub(crate) mod verify;
+mod syntax;
+mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::register(&mut hooks.verify);

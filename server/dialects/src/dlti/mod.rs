@@ -1,7 +1,7 @@
-//! The dlti dialect.
+//! The `dlti` dialect.
 
-pub(crate) mod syntax;
-pub(crate) mod verify;
+mod syntax;
+mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);

@@ -1,7 +1,7 @@
-//! The gpu dialect.
+//! The `gpu` dialect.
 
-pub(crate) mod patterns;
-pub(crate) mod syntax;
+mod patterns;
+mod syntax;
 pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {

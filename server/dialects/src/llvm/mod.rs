@@ -1,9 +1,9 @@
-//! The llvm dialect.
+//! The `llvm` dialect.
 
-pub(crate) mod fold;
-pub(crate) mod syntax;
+mod fold;
+mod syntax;
 pub(crate) mod types;
-pub(crate) mod verify;
+mod verify;
 
 /// Stands for an operand among the constant indices of `llvm.getelementptr`.
 const DYNAMIC_INDEX: i64 = i32::MIN as i64;

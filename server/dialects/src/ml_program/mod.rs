@@ -1,7 +1,7 @@
-//! The ml_program dialect.
+//! The `ml_program` dialect.
 
-pub(crate) mod syntax;
-pub(crate) mod verify;
+mod syntax;
+mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::register(&mut hooks.verify);

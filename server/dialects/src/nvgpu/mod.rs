@@ -1,6 +1,6 @@
 //! The `nvgpu` dialect.
 
-pub(crate) mod verify;
+mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::register(&mut hooks.verify);

@@ -1,7 +1,7 @@
-//! The nvvm dialect.
+//! The `nvvm` dialect.
 
-pub(crate) mod syntax;
-pub(crate) mod verify;
+mod syntax;
+mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);

@@ -1,8 +1,8 @@
-//! The pdl dialect.
+//! The `pdl` dialect.
 
 mod infer;
-pub(crate) mod syntax;
-pub(crate) mod verify;
+mod syntax;
+mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);

@@ -1,4 +1,4 @@
-//! The ptr dialect.
+//! The `ptr` dialect.
 
 mod infer;
 mod verify;

@@ -2,6 +2,8 @@
 
 use crate::checks::{named::*, *};
 
+const POINTER: &str = "ptr.ptr";
+
 pub(crate) fn register(hooks: &mut Hooks) {
     let rules = &mut Rules(hooks, "ptr");
     rules.require_plain("to_ptr", "the input value cannot be of type `!ptr.ptr`", |op| {
@@ -37,8 +39,6 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
         )
     });
 }
-
-const POINTER: &str = "ptr.ptr";
 
 fn memory_space(ty: Type) -> Checked<Option<&'static Attr>> {
     if ty.is_memref() { Ok(ty.memory_space()) } else { Ok(ty.as_named(POINTER).known()?.param("memorySpace")) }

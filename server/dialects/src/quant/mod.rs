@@ -1,7 +1,7 @@
-//! The quant dialect.
+//! The `quant` dialect.
 
-pub(crate) mod fold;
-pub(crate) mod syntax;
+mod fold;
+mod syntax;
 pub(crate) mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {

@@ -1,6 +1,6 @@
-//! The shard dialect.
+//! The `shard` dialect.
 
-pub(crate) mod syntax;
+mod syntax;
 mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {

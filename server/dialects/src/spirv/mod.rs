@@ -1,9 +1,9 @@
-//! The spirv dialect.
+//! The `spirv` dialect.
 
 mod infer;
-pub(crate) mod syntax;
+mod syntax;
 mod types;
-pub(crate) mod verify;
+mod verify;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     infer::register(&mut hooks.ods);

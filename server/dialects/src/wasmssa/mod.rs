@@ -1,7 +1,7 @@
-//! The wasmssa dialect.
+//! The `wasmssa` dialect.
 
 mod infer;
-pub(crate) mod syntax;
+mod syntax;
 
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     infer::register(&mut hooks.ods);

@@ -1,4 +1,4 @@
-//! The x86vector dialect.
+//! The `x86vector` dialect.
 
 mod verify;
 

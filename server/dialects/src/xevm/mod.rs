@@ -1,4 +1,4 @@
-//! The xevm dialect.
+//! The `xevm` dialect.
 
 mod verify;
 
