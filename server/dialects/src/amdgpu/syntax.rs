@@ -13,9 +13,8 @@ fn parse_sizes(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
     if sizes.len() != 3 {
         return Err(parser.error_from(start, "expected 3 dimensions in MNK dimension list"));
     }
-    sizes
-        .into_iter()
-        .enumerate()
-        .for_each(|(argument, size)| parsed.set_attr(argument, Attr::int(size, Type::int(32))));
+    for (argument, size) in sizes.into_iter().enumerate() {
+        parsed.set_attr(argument, Attr::int(size, Type::int(32)));
+    }
     Ok(())
 }

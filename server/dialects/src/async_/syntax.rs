@@ -23,8 +23,8 @@ fn parse_awaited(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
 
 /// `[%token] (%value as %payload: type) -> types attributes {…} {…}`.
 fn parse_execute(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
-    let (token, dependencies) =
-        (dialect_type(parser, "async.token", Attrs::new()), parser.operands_in(Delimiter::OptionalSquare)?);
+    let token = dialect_type(parser, "async.token", Attrs::new());
+    let dependencies = parser.operands_in(Delimiter::OptionalSquare)?;
     state.add_operands(&dependencies, token);
     let arguments = Delimiter::OptionalParen.collect(parser, |parser| {
         let value = parser.operand()?;

@@ -26,6 +26,7 @@ impl Slice {
     pub(crate) fn check_lists(op: Op<'_>, first_group: usize, offset_count: usize, rank: usize) -> Checked {
         let Slice { offsets, sizes, strides } = Slice::of(op)?;
         let lists = [("offset", &offsets, offset_count), ("size", &sizes, rank), ("stride", &strides, rank)];
+        // MLIR looks at the offsets last.
         for index in [1, 2, 0] {
             let (name, list, _) = lists[index];
             let (found, wanted) = (ods::operand_range(op, first_group + index).len(), dynamic_count(list));
@@ -71,7 +72,10 @@ impl Slice {
 
     pub(crate) fn check_bounds(&self, op: Op<'_>, shape: &[i64]) -> Checked {
         let dims = itertools::izip!(shape, &self.offsets, &self.sizes, &self.strides).enumerate();
-        for (dim, (&bound, &offset, &size, &stride)) in dims.filter(|(_, x)| *x.0 != DYNAMIC && *x.1 != DYNAMIC) {
+        for (dim, (&bound, &offset, &size, &stride)) in dims {
+            if bound == DYNAMIC || offset == DYNAMIC {
+                continue;
+            }
             ensure!(offset < bound, op.plain(), "offset {dim} is out-of-bounds: {offset} >= {bound}");
             if size != DYNAMIC && stride != DYNAMIC {
                 let last = plus(offset, times(size - 1, stride));

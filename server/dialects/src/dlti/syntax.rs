@@ -35,8 +35,7 @@ fn parse_entries(parser: &mut Parser<'_>) -> Parse<Attrs> {
         };
         parser.expect("=")?;
         let value = parser.attr()?;
-        let entry = dialect_attr(parser, ENTRY, params([("key", Some(key)), ("value", Some(value))]));
-        Ok(entry)
+        Ok(dialect_attr(parser, ENTRY, params([("key", Some(key)), ("value", Some(value))])))
     })?;
     Ok(params([("entries", Some(Attr::array(entries)))]))
 }

@@ -34,9 +34,8 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
             let is_device = value.as_named("dlti.target_device_spec").is_some() || value.is_opaque();
             require(is_device, format_args!("value associated with key {key} is not a DLTI device spec"))?;
         }
-        let repeated = entries(system).map(|(key, _)| key).duplicates().next();
-        repeated
-            .map_or(Ok(()), |key| require(false, format_args!("repeated device ID in dlti.target_system_spec: {key}")))
+        let Some(key) = entries(system).map(|(key, _)| key).duplicates().next() else { return Ok(()) };
+        require(false, format_args!("repeated device ID in dlti.target_system_spec: {key}"))
     });
 }
 
@@ -93,15 +92,16 @@ fn type_entry(op: Op<'_>, ty: Type, value: &Attr) -> Checked {
             "preferred alignment is expected to be greater than or equal to the abi alignment in {entry}"
         );
     } else if let Some(own) = ty.as_dialect() {
-        let (first, counts, noun) = match own.name() {
-            "llvm.ptr" => (1, "with 3 or 4", "parameters"),
-            "llvm.struct" => (0, "of 1 or 2", "entries"),
+        // The entry of a pointer has its size before the alignments.
+        let (first, lengths, counts, noun) = match own.name() {
+            "llvm.ptr" => (1, 3..=4, "with 3 or 4", "parameters"),
+            "llvm.struct" => (0, 1..=2, "of 1 or 2", "entries"),
             _ if own.dialect() == "llvm" && !ods::type_implements(ty, "DataLayoutTypeInterface") => {
                 fail!(site(), "data layout specified for a type that does not support it")
             }
             _ => return Ok(()),
         };
-        let Some(numbers) = numbers.filter(|numbers| (1..=2).contains(&numbers.len().wrapping_sub(2 * first))) else {
+        let Some(numbers) = numbers.filter(|numbers| lengths.contains(&numbers.len())) else {
             fail!(
                 site(),
                 "expected layout attribute for '{ty}' to be a dense integer elements attribute {counts} elements"

@@ -85,9 +85,10 @@ fn parse_include(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     if is_standard && !parser.eat(">") {
         return Err(parser.error(name, "expected trailing '>' for standard include"));
     }
-    state
-        .attrs
-        .extend(params([("include", Some(Attr::string(file))), ("is_standard_include", is_standard.then(Attr::unit))]));
+    state.attrs.set("include", Attr::string(file));
+    if is_standard {
+        state.attrs.set("is_standard_include", Attr::unit());
+    }
     Ok(())
 }
 
@@ -108,5 +109,7 @@ fn parse_initialized(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Pars
 
 fn print_initialized(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     printer.list(arguments.attr(0), Printer::attr);
-    arguments.attr(1).into_iter().for_each(|value| printer.delimited(" = ", [value], "", Printer::attr_without_type));
+    if let Some(value) = arguments.attr(1) {
+        printer.delimited(" = ", [value], "", Printer::attr_without_type);
+    }
 }

@@ -6,11 +6,9 @@ const VARIADICITY: &str = "irdl.variadicity";
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.directive("irdl.SingleBlockRegion", parse_body, |printer, arguments| {
-        arguments
-            .region(0)
-            .into_iter()
-            .filter(|body| body.ops().next().is_some())
-            .for_each(|body| printer.region(body));
+        if let Some(body) = arguments.region(0).filter(|body| body.ops().next().is_some()) {
+            printer.region(body);
+        }
     });
     hooks.directive("irdl.AttributesOp", named_values::parse, |printer, arguments| {
         named_values::print(printer, arguments, "{")
@@ -39,30 +37,21 @@ fn parse_list(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
         parser.operand().map(|value| parsed.add_operand(0, value))
     })?;
     parsed.set_attr(1, Attr::array(names));
-    parsed.set_attr(
-        2,
-        dialect_attr(parser, "irdl.variadicity_array", params([("value", Some(Attr::array(variadicities)))])),
-    );
+    let variadicities = params([("value", Some(Attr::array(variadicities)))]);
+    parsed.set_attr(2, dialect_attr(parser, "irdl.variadicity_array", variadicities));
     Ok(())
 }
 
 fn print_list(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     let variadicities = elements(arguments.attr(2).and_then(|array| array.as_dialect()?.param("value")));
+    let entries = arguments.values(0).zip(elements(arguments.attr(1)));
     printer.text("(");
-    separated(
-        printer,
-        arguments.values(0).zip(elements(arguments.attr(1))).enumerate(),
-        ", ",
-        |printer, (index, (value, name))| {
-            write!(printer, "{}: ", name.as_str().unwrap_or_default());
-            variadicities
-                .get(index)
-                .and_then(enum_keyword)
-                .into_iter()
-                .filter(|own| own != "single")
-                .for_each(|own| write!(printer, "{own} "));
-            printer.value(value);
-        },
-    );
+    separated(printer, entries.enumerate(), ", ", |printer, (index, (value, name))| {
+        write!(printer, "{}: ", name.as_str().unwrap_or_default());
+        if let Some(own) = variadicities.get(index).and_then(enum_keyword).filter(|own| own != "single") {
+            write!(printer, "{own} ");
+        }
+        printer.value(value);
+    });
     printer.text(")");
 }

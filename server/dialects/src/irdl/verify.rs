@@ -10,14 +10,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     rules.ops("operands parameters regions results", list);
     rules.regions("operation", |op| {
-        let lists =
-            op.region(0).ops().filter(|&inner| is_op(inner, "irdl.operands irdl.results irdl.regions")).collect_vec();
-        for (first, second) in
-            lists.into_iter().sorted_by_key(|list| list.name() != "irdl.regions").tuple_combinations()
-        {
-            if let Some(name) =
-                first.items("names").iter().find(|name| second.items("names").contains(name)).and_then(Attr::as_str)
-            {
+        let lists = op.region(0).ops().filter(|&inner| is_op(inner, "irdl.operands irdl.results irdl.regions"));
+        let regions_first = lists.sorted_by_key(|list| list.name() != "irdl.regions");
+        for (first, second) in regions_first.tuple_combinations() {
+            let shared = first.items("names").iter().find(|name| second.items("names").contains(name));
+            if let Some(name) = shared.and_then(Attr::as_str) {
                 fail!(op, "contains a value named '{name}' for both its {} and {}", noun(first), noun(second));
             }
         }
@@ -25,7 +22,12 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     rules.ops("attributes", |op| {
         let (names, values) = (op.items("attributeValueNames").len(), op.operands().len());
-        ensure!(names == values, op, "the number of attribute names and their constraints must be the same but got {names} and {values} respectively");
+        ensure!(
+            names == values,
+            op,
+            "the number of attribute names and their constraints must be the same but got {names} and {values} \
+             respectively"
+        );
         Ok(())
     });
     rules.require("base", "the base type or attribute should be specified by either a name or a reference", |op| {
@@ -78,13 +80,7 @@ fn list(op: Op<'_>) -> Checked {
             fail!(op, "name of {noun} #{index} is a duplicate of the name of {noun} #{first}");
         }
     }
-    let kinds = op
-        .attr("variadicity")
-        .and_then(Attr::as_dialect)
-        .known()?
-        .param("value")
-        .and_then(Attr::as_array)
-        .map_or(0, <[_]>::len);
+    let kinds = items_in(op.attr("variadicity").and_then(Attr::as_dialect).known()?, "value").len();
     ensure!(
         count == kinds,
         op,

@@ -5,7 +5,7 @@ use ir::{
     Sign::{Signed, Unsigned},
     Type, Value,
 };
-use itertools::Itertools;
+
 use rewrite::{Effects, Fold, Folded, Hooks, Plan};
 
 use super::{DYNAMIC_INDEX, types::lengths};
@@ -98,16 +98,15 @@ fn extract_from_source<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
 
 /// The indices with small constants written in place, and the operands that remain.
 fn folded_indices(op: GEP<'_>) -> (Vec<i64>, Vec<Value<'_>>) {
-    let (mut operands, mut kept) = (op.dynamic_indices(), Vec::new());
-    let mut fold = |value: Value<'_>| {
-        let constant = value.i64().filter(|index| value.ty().is_integer() && (-(1 << 28)..1 << 28).contains(index));
-        kept.extend(constant.is_none().then(|| op.with(value.id())));
-        constant
-    };
-    let indices = op.raw_constant_indices().into_iter();
-    let indices = indices
-        .map(|index| if index == DYNAMIC_INDEX { operands.next().and_then(&mut fold).unwrap_or(index) } else { index })
-        .collect_vec();
+    // MLIR keeps a constant index in 29 bits.
+    let is_small = |index: &i64| (-(1 << 28)..1 << 28).contains(index);
+    let (mut indices, mut kept) = (op.raw_constant_indices(), Vec::new());
+    for (index, operand) in indices.iter_mut().filter(|index| **index == DYNAMIC_INDEX).zip(op.dynamic_indices()) {
+        match operand.i64().filter(|constant| operand.ty().is_integer() && is_small(constant)) {
+            Some(constant) => *index = constant,
+            None => kept.push(operand),
+        }
+    }
     (indices, kept)
 }
 

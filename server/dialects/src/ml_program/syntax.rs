@@ -20,10 +20,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
 fn parse_visibility(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
     let visibility = parser.eat_one_of(&["public", "private", "nested"]);
-    parsed.set_attr(
-        0,
-        Attr::string(visibility.ok_or_else(|| parser.error_here("expected 'public', 'private', or 'nested'"))?),
-    );
+    let visibility = visibility.ok_or_else(|| parser.error_here("expected 'public', 'private', or 'nested'"))?;
+    parsed.set_attr(0, Attr::string(visibility));
     Ok(())
 }
 
@@ -43,10 +41,7 @@ fn parse_ordering(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
 }
 
 fn print_ordering(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
-    printer.values_in(
-        if arguments.values(0).is_empty() { " ordering(()" } else { " ordering(" },
-        arguments.values(0),
-        "",
-    );
+    let tokens = arguments.values(0);
+    printer.values_in(if tokens.is_empty() { " ordering(()" } else { " ordering(" }, tokens, "");
     printer.types_in(" -> ", arguments.ty(1), ")");
 }

@@ -17,12 +17,14 @@ pub(crate) fn register(hooks: &mut Hooks) {
 fn extras(op: &str) -> Vec<(&'static str, &'static [u32])> {
     let sparse: [(_, &[u32]); 2] = [("sparseMetadata", &[32]), ("selector", &[32])];
     let scaled: [(_, &[u32]); 2] = [("scaleA", &[32, 16, 16]), ("scaleB", &[32, 16, 16])];
-    op.contains(".sp.")
-        .then_some(sparse)
-        .into_iter()
-        .chain(op.ends_with("block_scale").then_some(scaled))
-        .flatten()
-        .collect()
+    let mut lists = Vec::new();
+    if op.contains(".sp.") {
+        lists.extend(sparse);
+    }
+    if op.ends_with("block_scale") {
+        lists.extend(scaled);
+    }
+    lists
 }
 
 /// The PTX type that a multiplicand's registers imply. Integer registers may hold several.
@@ -43,12 +45,8 @@ fn parse_mma(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let mut others = Vec::new();
     for (keyword, widths) in extras(state.name.as_str()) {
         parser.expect_keyword(keyword)?;
-        others.extend(
-            parser
-                .counted_operands_in(Delimiter::Square, widths.len())?
-                .into_iter()
-                .zip(widths.iter().copied().map(Type::int)),
-        );
+        let operands = parser.counted_operands_in(Delimiter::Square, widths.len())?;
+        others.extend(operands.into_iter().zip(widths.iter().copied().map(Type::int)));
     }
     parser.attrs_into(state)?;
     parser.expect(":")?;
@@ -59,11 +57,11 @@ fn parse_mma(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     }
     for (attr, &ty) in PTX_TYPES.into_iter().zip(&types) {
         let implied = || enum_attr(parser, "nvvm.mma_type", implied_ptx_type(ty)?);
-        let missing = || {
-            parser
-                .error(name.clone(), format_args!("attribute {attr} is not provided explicitly and cannot be inferred"))
+        let Some(ptx_type) = state.attrs.get(attr).cloned().or_else(implied) else {
+            let message = format_args!("attribute {attr} is not provided explicitly and cannot be inferred");
+            return Err(parser.error(name, message));
         };
-        state.attrs.set(attr, state.attrs.get(attr).cloned().or_else(implied).ok_or_else(missing)?);
+        state.attrs.set(attr, ptx_type);
     }
     if state.name.as_str() == SPARSE_SCALED {
         state.attrs.set("orderedMetadata", Attr::unit());
@@ -78,10 +76,9 @@ fn parse_mma(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 fn print_mma(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     let close = if op.name().as_str() == DENSE { "] " } else { "]" };
     let fragments = [0, 1, 2].map(|group| ods::operand_group(op, group));
-    FRAGMENTS
-        .into_iter()
-        .zip(fragments.clone())
-        .for_each(|(keyword, registers)| printer.values_in(&format!(" {keyword}["), registers, close));
+    for (keyword, registers) in FRAGMENTS.into_iter().zip(fragments.clone()) {
+        printer.values_in(&format!(" {keyword}["), registers, close);
+    }
     let mut others = op.operands().skip(ods::operand_range(op, 2).end);
     for (keyword, widths) in extras(op.name().as_str()) {
         printer.values_in(&format!(" {keyword}["), others.by_ref().take(widths.len()), "]");

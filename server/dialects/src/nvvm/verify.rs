@@ -105,10 +105,10 @@ fn is_in_matrix_memory(op: Op<'_>) -> bool {
 
 fn op_attribute(op: Op<'_>, name: &str, value: &Attr) -> Checked {
     let site = || op.plain().on_attr(name);
+    let has_sizes = matches!(value.kind(), ir::AttrKind::DenseArray(_, sizes) if (1..=3).contains(&sizes.len()));
     match name.trim_start_matches("nvvm.") {
         "kernel" if op.name() != "llvm.func" => fail!(site(), "'{name}' attribute attached to unexpected op"),
-        "maxntid" | "reqntid" | "cluster_dim" if !matches!(value.kind(), ir::AttrKind::DenseArray(_, sizes) if (1..=3).contains(&sizes.len())) =>
-        {
+        "maxntid" | "reqntid" | "cluster_dim" if !has_sizes => {
             fail!(site(), "'\"{name}\"' attribute must be integer array with maximum 3 index")
         }
         "minctasm" | "maxnreg" | "cluster_max_blocks" if value.as_int().is_none() => {
@@ -138,7 +138,8 @@ fn argument_attribute(function: Op<'_>, _: Type, name: &str, _: &Attr) -> Checke
 }
 
 fn shuffle(op: Op<'_>) -> Checked {
-    let (members, site) = (fields(op.result(0).ty()).known()?, || op.on_result(0));
+    let members = fields(op.result(0).ty()).known()?;
+    let site = || op.on_result(0);
     ensure!(
         op.flag("return_value_and_is_valid"),
         site(),

@@ -25,12 +25,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
             printer.types_in(" -> ", arguments.ty(1), "");
         }
     });
-    hooks.directive("pdl_interp.CreateOperationOpResults", parse_created_results, |printer, arguments| match arguments
-        .attr(2)
-    {
-        Some(_) => printer.text(" -> <inferred>"),
-        None => printer.typed_values_in(" -> (", arguments.values(0), ")"),
-    });
+    hooks.directive("pdl_interp.CreateOperationOpResults", parse_created_results, print_created_results);
     hooks.op(&["pdl_interp.func"], function::parse, function::print);
     hooks.op(&["pdl_interp.foreach"], parse_foreach, print_foreach);
 }
@@ -80,6 +75,13 @@ fn parse_created_results(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> 
         return parser.between("<", |parser| parser.expect_keyword("inferred"), ">");
     }
     parser.typed_list_into(parsed, 0)
+}
+
+fn print_created_results(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
+    match arguments.attr(2) {
+        Some(_) => printer.text(" -> <inferred>"),
+        None => printer.typed_values_in(" -> (", arguments.values(0), ")"),
+    }
 }
 
 /// `%element : type in %range {…} -> ^next`.

@@ -80,8 +80,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.ops(
         "switch_attribute switch_operand_count switch_operation_name switch_result_count switch_type switch_types",
         |op| {
-            let (cases, values) =
-                (op.successors().len() - 1, op.items("caseValues").len().max(op.numbers("caseValues").len()));
+            let cases = op.successors().len() - 1;
+            let values = op.items("caseValues").len().max(op.numbers("caseValues").len());
             ensure!(
                 cases == values,
                 op,

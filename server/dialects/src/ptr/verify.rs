@@ -18,7 +18,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     rules.ops("gather load masked_load masked_store scatter store", |op| {
-        let (alignment, site) = (op.number("alignment").known()?, || op.plain().on_attr("alignment"));
+        let alignment = op.number("alignment").known()?;
+        let site = || op.plain().on_attr("alignment");
         ensure!(alignment > 0, site(), "alignment must be positive");
         ensure!(alignment.count_ones() == 1, site(), "alignment must be a power of 2");
         Ok(())

@@ -54,19 +54,17 @@ fn parse_storage(parser: &mut Parser<'_>) -> Parse<Attrs> {
         max = parser.integer()?;
         parser.expect(">")?;
     }
-    let problem = match () {
-        () if min < least => format!("illegal storage type minimum: {min}"),
-        () if max > greatest => format!("illegal storage type maximum: {max}"),
-        () if min >= max => format!("illegal storage min and storage max: ({min}:{max})"),
-        () => {
-            let values = [Attr::of_type(ty), Attr::bool(is_signed), Attr::i64(min), Attr::i64(max)];
-            return Ok(["storageType", "isSigned", "storageTypeMin", "storageTypeMax"]
-                .into_iter()
-                .zip(values)
-                .collect());
-        }
-    };
-    Err(invalid(parser, start, problem))
+    if min < least {
+        return Err(invalid(parser, start, format_args!("illegal storage type minimum: {min}")));
+    }
+    if max > greatest {
+        return Err(invalid(parser, start, format_args!("illegal storage type maximum: {max}")));
+    }
+    if min >= max {
+        return Err(invalid(parser, start, format_args!("illegal storage min and storage max: ({min}:{max})")));
+    }
+    let values = [Attr::of_type(ty), Attr::bool(is_signed), Attr::i64(min), Attr::i64(max)];
+    Ok(["storageType", "isSigned", "storageTypeMin", "storageTypeMax"].into_iter().zip(values).collect())
 }
 
 fn print_storage(printer: &mut Printer, ty: &Parametric) {
@@ -77,9 +75,7 @@ fn print_storage(printer: &mut Printer, ty: &Parametric) {
     if let Some((min, max)) = range.filter(|&range| range != storage_range(width, is_signed)) {
         write!(printer, "<{min}:{max}>");
     }
-    ty.type_param("expressedType")
-        .into_iter()
-        .for_each(|expressed| printer.delimited(":", [expressed], "", Printer::ty));
+    printer.attr_in(":", ty.param("expressedType"), "");
 }
 
 fn parse_expressed(parser: &mut Parser<'_>, params: &mut Attrs) -> Parse<FloatKind> {
@@ -153,7 +149,7 @@ fn parse_uniform(parser: &mut Parser<'_>) -> Parse<Attrs> {
         let mut shape = scales.parse_nested(parser, expressed)?;
         shape.reverse();
         if block_sizes.is_some() {
-            params.set("scalesShape", Attr::array(shape.into_iter().map(Attr::i64)));
+            params.set("scalesShape", integer_list(shape));
             let rounded = |scale: &Attr| Some(Attr::float(Float::from_f64(expressed, scale.as_float()?.to_f64())));
             scales.scales = scales.scales.iter().filter_map(rounded).collect();
         }
@@ -165,9 +161,11 @@ fn parse_uniform(parser: &mut Parser<'_>) -> Parse<Attrs> {
     if let Some(size) = block_sizes.iter().flatten().find(|&&size| size <= 0) {
         return Err(invalid(parser, start, format_args!("illegal block size: {size}")));
     }
-    let array = |integers: Vec<i64>| Attr::array(integers.into_iter().map(Attr::i64));
+
     match block_sizes {
-        Some(sizes) => params.extend([("quantizedDimensions", array(axes)), ("blockSizes", array(sizes))]),
+        Some(sizes) => {
+            params.extend([("quantizedDimensions", integer_list(axes)), ("blockSizes", integer_list(sizes))])
+        }
         None => params.extend(axes.first().map(|&axis| ("quantizedDimension", Attr::i64(axis)))),
     }
     params.extend([("scales", Attr::array(scales.scales)), ("zeroPoints", Attr::array(scales.zero_points))]);

@@ -61,7 +61,8 @@ fn per_axis(op: Op<'_>, ty: &Parametric, axis: i64, container: Type) -> Checked 
 }
 
 fn sub_channel(op: Op<'_>, ty: &Parametric, container: Type) -> Checked {
-    let (list, site) = (|name| ty.param(name).and_then(Attr::to_i64s).known(), || op.plain());
+    let list = |name| ty.param(name).and_then(Attr::to_i64s).known();
+    let site = || op.plain();
     ensure!(container.is_tensor(), site(), "scalar types may not use sub-channel quantization");
     let Some(shape) = container.shape() else {
         fail!(site(), "tensor containing the sub-channel quantized type must be ranked")

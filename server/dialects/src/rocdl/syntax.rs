@@ -14,12 +14,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
 /// `%data, %resource, %offset, %soffset, %aux : type`, where a load has no data.
 fn parse_access(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let is_load = state.name.as_str().ends_with("load");
-    let (operands, data) =
-        (parser.counted_operands_in(Delimiter::None, if is_load { 4 } else { 5 })?, parser.colon_type()?);
+    let operands = parser.counted_operands_in(Delimiter::None, if is_load { 4 } else { 5 })?;
+    let data = parser.colon_type()?;
     let int = Type::int(32);
-    state.operands.extend(
-        operands.into_iter().zip([data, Type::vector(&[4], int), int, int, int].into_iter().skip(is_load.into())),
-    );
+    let types = [data, Type::vector(&[4], int), int, int, int].into_iter().skip(is_load.into());
+    state.operands.extend(operands.into_iter().zip(types));
     state.result_types.extend(is_load.then_some(data));
     Ok(())
 }

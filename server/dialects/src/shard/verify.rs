@@ -5,7 +5,8 @@ use crate::checks::{named::*, *};
 pub(crate) fn register(hooks: &mut Hooks) {
     let rules = &mut Rules(hooks, "shard");
     rules.ops("grid", |op| {
-        let (sizes, site) = (op.numbers("shape"), || op.on_attr("shape"));
+        let sizes = op.numbers("shape");
+        let site = || op.on_attr("shape");
         ensure!(!sizes.is_empty(), site(), "rank of grid is expected to be a positive integer");
         let are_sizes = sizes.iter().all(|&size| size >= 0 || size == DYNAMIC);
         ensure!(are_sizes, site(), "dimension size of a grid is expected to be non-negative or dynamic");

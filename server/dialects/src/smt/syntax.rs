@@ -14,11 +14,15 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     hooks.op(&["smt.bv.repeat"], parse_repeat, print_repeat);
     hooks.op(&["smt.int.constant"], parse_integer, |printer, op| {
-        op.attr("value").and_then(Attr::as_int).into_iter().for_each(|value| write!(printer, " {value}"));
+        if let Some(value) = op.attr("value").and_then(Attr::as_int) {
+            write!(printer, " {value}");
+        }
         printer.attr_dict(op, &["value"]);
     });
     hooks.attr_syntax(BIT_VECTOR, parse_bits, |printer, bits| {
-        bits.param("value").and_then(Attr::as_int).into_iter().for_each(|value| write!(printer, "<{value}>"));
+        if let Some(value) = bits.param("value").and_then(Attr::as_int) {
+            write!(printer, "<{value}>");
+        }
     });
     hooks.names(&["smt.constant", "smt.int.constant", "smt.bv.constant", "smt.declare_fun"], |op, hints| {
         op.results().zip(result_name(op)).for_each(|(result, name)| hints.value(result, name));
@@ -95,9 +99,8 @@ fn parse_integer(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 fn parse_bits(parser: &mut Parser<'_>) -> Parse<Attrs> {
     let (start, ty) = (parser.offset(), parser.attr_type());
     let value = parser.between("<", parse_number, ">")?;
-    let Some((ty, width)) =
-        ty.and_then(|ty| Some((ty, u32::try_from(width(ty)?).ok().filter(|&width| width < 1 << 24)?)))
-    else {
+    let width = ty.and_then(width).and_then(|width| u32::try_from(width).ok()).filter(|&width| width < 1 << 24);
+    let Some((ty, width)) = ty.zip(width) else {
         return Err(parser.error_from(start, "explicit bit-vector type required"));
     };
     if !value.fits(width, if value.is_negative() { Sign::Signed } else { Sign::Unsigned }) {

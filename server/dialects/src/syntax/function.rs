@@ -132,9 +132,10 @@ impl Signature {
     /// Reads `(%a: type {…}, …) -> …`. Either all arguments have names, or none has.
     pub fn parse(parser: &mut OpParser<'_>) -> Parse<Self> {
         let signature = Self::parse_variadic(parser)?;
-        signature
-            .ellipsis
-            .map_or(Ok(signature), |at| Err(ir::Failure::syntax(at..at + 3, "expected non-function type")))
+        match signature.ellipsis {
+            Some(at) => Err(ir::Failure::syntax(at..at + 3, "expected non-function type")),
+            None => Ok(signature),
+        }
     }
 
     /// As [`Signature::parse`], where the arguments may end with `...`.
@@ -157,12 +158,10 @@ impl Signature {
                     "expected SSA identifier"
                 }));
             }
-            let argument = match is_named {
-                true => parser.argument_with_attrs()?,
-                false => {
-                    parse_type_with_attrs(parser).and_then(|argument| parser.optional_location().map(|_| argument))?
-                }
-            };
+            let argument = if is_named { parser.argument_with_attrs()? } else { parse_type_with_attrs(parser)? };
+            if !is_named {
+                parser.optional_location()?;
+            }
             signature.arguments.push(argument);
             Ok(())
         })?;

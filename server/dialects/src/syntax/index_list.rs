@@ -98,7 +98,9 @@ fn parse_directive(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse 
         parsed.set_attr(2, list.scalable_attr());
     }
     parsed.add_operands(0, list.operands);
-    types.into_iter().for_each(|argument| parsed.add_types(argument, list.types.clone()));
+    if let Some(argument) = types {
+        parsed.add_types(argument, list.types);
+    }
     Ok(())
 }
 

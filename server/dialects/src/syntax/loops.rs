@@ -114,7 +114,9 @@ pub(crate) fn parse_range(parser: &mut OpParser<'_>) -> Parse<(Argument, [Operan
 /// Writes the range of a loop whose first three operands give it.
 pub(crate) fn print_range(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     printer.values_in(" ", entry_arguments(op.region(0)).take(1), "");
-    [" = ", " to ", " step "].into_iter().zip(op.operands()).for_each(|(lead, bound)| printer.value_after(lead, bound));
+    for (lead, bound) in [" = ", " to ", " step "].into_iter().zip(op.operands()) {
+        printer.value_after(lead, bound);
+    }
 }
 
 /// Writes the type of a loop's range unless that is `index`, and the body.

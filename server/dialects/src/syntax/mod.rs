@@ -42,7 +42,9 @@ macro_rules! result_names {
     ($hooks:expr, $($op:expr => $($name:literal)|+),+ $(,)?) => {$(
         $hooks.names(&[$op], |op, hints| {
             for (group, name) in [$($name),+].into_iter().enumerate() {
-                ods::result_group(op, group).first().into_iter().for_each(|result| hints.value(result, name));
+                if let Some(result) = ods::result_group(op, group).first() {
+                    hints.value(result, name);
+                }
             }
         });
     )+};

@@ -6,7 +6,8 @@ pub(crate) fn parse(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse
     let names = Delimiter::OptionalBraces.collect(parser, |parser| {
         let name = parser.attr()?;
         parser.expect("=")?;
-        parser.operand().map(|value| parsed.add_operand(0, value)).map(|()| name)
+        parsed.add_operand(0, parser.operand()?);
+        Ok(name)
     })?;
     parsed.set_attr(1, Attr::array(names));
     Ok(())
@@ -16,15 +17,11 @@ pub(crate) fn parse(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse
 pub(crate) fn print(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>, open: &str) {
     if !arguments.values(0).is_empty() {
         printer.text(open);
-        separated(
-            printer,
-            elements(arguments.attr(1)).iter().zip(arguments.values(0)),
-            ", ",
-            |printer, (name, value)| {
-                printer.attr(name);
-                printer.value_after(" = ", value);
-            },
-        );
+        let entries = elements(arguments.attr(1)).iter().zip(arguments.values(0));
+        separated(printer, entries, ", ", |printer, (name, value)| {
+            printer.attr(name);
+            printer.value_after(" = ", value);
+        });
         printer.text("}");
     }
 }

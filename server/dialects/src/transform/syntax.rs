@@ -91,20 +91,20 @@ fn parse_option(parser: &mut OpParser<'_>, operands: &mut Vec<Operand>) -> Parse
         return elements.map(Attr::array);
     }
     if let Some(operand) = parser.optional_operand()? {
+        let marker = params([("index", Some(Attr::i64(operands.len() as i64)))]);
         operands.push(operand);
-        return Ok(dialect_attr(
-            parser,
-            PARAM_OPERAND,
-            params([("index", Some(Attr::i64(operands.len() as i64 - 1)))]),
-        ));
+        return Ok(dialect_attr(parser, PARAM_OPERAND, marker));
     }
     let start = parser.offset();
-    match parser.optional_attr()? {
-        Some(value) if value.as_named(PARAM_OPERAND).is_some() => {
-            Err(parser.error_from(start, "the param_operand attribute is a marker reserved for indicating a value will be passed via params and is only used in the generic print format"))
-        }
-        value => value.ok_or_else(|| parser.error_here("expected a valid attribute or operand as value associated to key")),
+    let Some(value) = parser.optional_attr()? else {
+        return Err(parser.error_here("expected a valid attribute or operand as value associated to key"));
+    };
+    if value.as_named(PARAM_OPERAND).is_some() {
+        let message = "the param_operand attribute is a marker reserved for indicating a value will be passed via \
+                       params and is only used in the generic print format";
+        return Err(parser.error_from(start, message));
     }
+    Ok(value)
 }
 
 fn print_options(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
@@ -233,14 +233,16 @@ fn print_semi_function_type(printer: &mut OpPrinter<'_>, arguments: &Arguments<'
 
 /// `all`, `except(1, 2)` or `1, 2`.
 fn parse_dims(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
-    let (delimiter, flag) = match parser.eat_one_of(&["except", "all"]) {
-        Some("except") => (Some(Delimiter::Paren), Some(1)),
-        Some(_) => (None, Some(2)),
-        None => (Some(Delimiter::None), None),
+    let dims = if parser.eat_keyword("all") {
+        parsed.set_attr(2, Attr::unit());
+        Vec::new()
+    } else if parser.eat_keyword("except") {
+        parsed.set_attr(1, Attr::unit());
+        parser.list(Delimiter::Paren, Parser::integer)?
+    } else {
+        parser.list(Delimiter::None, Parser::integer)?
     };
-    let dims = delimiter.map_or(Ok(Vec::new()), |delimiter| parser.list(delimiter, Parser::integer))?;
     parsed.set_attr(0, Attr::int_array(64, dims));
-    flag.into_iter().for_each(|flag| parsed.set_attr(flag, Attr::unit()));
     Ok(())
 }
 

@@ -8,11 +8,9 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.op(&["wasmssa.global"], parse_global, print_global);
     hooks.op(&["wasmssa.import_global"], parse_import, print_import);
     hooks.directive("wasmssa.ElseRegion", parse_else, |printer, arguments| {
-        arguments
-            .region(0)
-            .into_iter()
-            .filter(|region| !region.is_empty())
-            .for_each(|region| printer.region_after("else ", region, RegionStyle::FULL));
+        if let Some(region) = arguments.region(0).filter(|region| !region.is_empty()) {
+            printer.region_after("else ", region, RegionStyle::FULL);
+        }
     });
 }
 

@@ -46,7 +46,9 @@ fn is_default_block(encoding: &Attr) -> bool {
 
 fn print_tensor_descriptor(printer: &mut Printer, ty: &Parametric) {
     shaped::print_start(printer, ty);
-    ["encoding", "layout"].into_iter().for_each(|name| printer.attr_in(", ", ty.param(name), ""));
+    for name in ["encoding", "layout"] {
+        printer.attr_in(", ", ty.param(name), "");
+    }
     printer.text(">");
 }
 

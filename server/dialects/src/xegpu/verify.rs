@@ -24,8 +24,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
     rules.ops("dpas", dpas);
     rules.ops("create_nd_tdesc create_tdesc", |op| {
         let source = Some(op.operand(0).ty()).filter(|ty| ty.is_memref()).known()?;
-        let (own, wanted) =
-            (source.memory_space().map_or(Some(0), Attr::as_i64).known()?, memory_space(descriptor(op)?)?);
+        let own = source.memory_space().map_or(Some(0), Attr::as_i64).known()?;
+        let wanted = memory_space(descriptor(op)?)?;
         ensure!(own == wanted, op.on_operand(0), "Memory space mismatch. Source: {own}, TensorDesc: {wanted}");
         Ok(())
     });
@@ -99,11 +99,8 @@ fn descriptor_type(descriptor: &Parametric) -> Checked {
     if chunk > 1 {
         require(shape.len() > 1, "expected non-contiguous elements for 1D tensor")?;
         require(shape.last() == Some(&chunk), "expected last dim of tensor to match chunk size")?;
-        let packed = 32
-            / descriptor
-                .type_param("elementType")
-                .and_then(Type::width)
-                .map_or(32, |width| i64::from(width).clamp(1, 32));
+        let width = descriptor.type_param("elementType").and_then(Type::width).unwrap_or(32);
+        let packed = 32 / i64::from(width.clamp(1, 32));
         require(chunk % packed == 0, format_args!("expected last dim of tensor to be a multiple of {packed}"))?;
     }
     let Some((attr, layout)) = descriptor.param("layout").and_then(|attr| Some((attr, attr.as_named("xegpu.layout")?)))
@@ -158,8 +155,9 @@ fn create_block(op: Op<'_>) -> Checked {
 /// One lane takes a flat share of a block; a subgroup takes all of it.
 fn block_access(op: Op<'_>) -> Checked {
     let (descriptor, value) = (descriptor(op)?, shape(op.one("value").known()?)?);
-    let (shape, blocks, is_load) =
-        (list(descriptor, "shape"), setting(descriptor, "array_length"), op.name() == "xegpu.load_nd");
+    let shape = list(descriptor, "shape");
+    let blocks = setting(descriptor, "array_length");
+    let is_load = op.name() == "xegpu.load_nd";
     let (role, ty) = (if is_load { "Result" } else { "Value" }, op.one("TensorDesc").known()?.ty());
     ensure!(shape.len() <= 2, op, "Expects a 1D or 2D TensorDesc.");
     ensure!(is_load || blocks == 1, op, "array length is not supported by store_nd.");
@@ -185,8 +183,9 @@ fn block_access(op: Op<'_>) -> Checked {
 }
 
 fn scattered_access(op: Op<'_>) -> Checked {
-    let (descriptor, mask, value) =
-        (descriptor(op)?, shape(op.one("mask").known()?)?, shape(op.one("value").known()?)?);
+    let descriptor = descriptor(op)?;
+    let mask = shape(op.one("mask").known()?)?;
+    let value = shape(op.one("value").known()?)?;
     let (shape, chunk) = (list(descriptor, "shape"), setting(descriptor, "chunk_size"));
     ensure!(
         mask == &shape[..shape.len().saturating_sub(usize::from(chunk > 1))],

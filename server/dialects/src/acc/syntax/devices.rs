@@ -84,32 +84,33 @@ fn print_keyword_only(printer: &mut Printer, devices: Option<&Attr>, has_entries
         return false;
     }
     printer.text("(");
-    printer.attr_in(
-        "",
-        devices.filter(|&devices| !elements(Some(devices)).is_empty()),
-        if has_entries { ", " } else { "" },
-    );
+    let devices = devices.filter(|&devices| !elements(Some(devices)).is_empty());
+    printer.attr_in("", devices, if has_entries { ", " } else { "" });
     true
 }
 
 fn parse_clause(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>, layout: &Layout) -> Parse {
-    if !layout.keyword_only.map_or(Ok(true), |argument| parse_keyword_only(parser, parsed, argument))? {
-        return Ok(());
-    }
-    // Waits and gangs store their devices without operands even if there are none.
-    if let Some(argument) =
-        layout.keyword_only.filter(|&argument| layout.segments.is_some() && parsed.attr(argument).is_none())
-    {
-        parsed.set_attr(argument, Attr::array([]));
+    if let Some(argument) = layout.keyword_only {
+        if !parse_keyword_only(parser, parsed, argument)? {
+            return Ok(());
+        }
+        // Waits and gangs store their devices without operands even if there are none.
+        if layout.segments.is_some() && parsed.attr(argument).is_none() {
+            parsed.set_attr(argument, Attr::array([]));
+        }
     }
     let (mut sizes, mut numbered, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
     let devices = Delimiter::None.collect(parser, |parser| {
         if layout.segments.is_none() {
-            return parser.typed_operand_into(parsed, 0).and_then(|()| parse_device(parser));
+            parser.typed_operand_into(parsed, 0)?;
+            return parse_device(parser);
         }
         parser.expect("{")?;
         let is_numbered = layout.has_device_number.is_some() && parser.eat_keyword("devnum");
-        numbered.push(Attr::bool(is_numbered && parser.expect(":").map(|()| true)?));
+        if is_numbered {
+            parser.expect(":")?;
+        }
+        numbered.push(Attr::bool(is_numbered));
         let operands = Delimiter::None.collect(parser, |parser| {
             if layout.gang_kinds.is_some() {
                 kinds.push(parse_gang_kind(parser)?);
@@ -117,19 +118,20 @@ fn parse_clause(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>, layout: &Lay
             parser.typed_operand_into(parsed, 0)
         })?;
         sizes.push(operands.len() as i64);
-        parser.expect("}").and_then(|()| parse_device(parser))
+        parser.expect("}")?;
+        parse_device(parser)
     })?;
-    let attrs = [
-        (Some(layout.devices), Attr::array(devices)),
+    parsed.set_attr(layout.devices, Attr::array(devices));
+    for (argument, value) in [
         (layout.segments, Attr::int_array(32, sizes)),
         (layout.has_device_number, Attr::array(numbered)),
         (layout.gang_kinds, Attr::array(kinds)),
-    ];
-    attrs
-        .into_iter()
-        .filter_map(|(argument, value)| Some((argument?, value)))
-        .for_each(|(argument, value)| parsed.set_attr(argument, value));
-    layout.keyword_only.map_or(Ok(()), |_| parser.expect(")"))
+    ] {
+        if let Some(argument) = argument {
+            parsed.set_attr(argument, value);
+        }
+    }
+    if layout.keyword_only.is_some() { parser.expect(")") } else { Ok(()) }
 }
 
 fn parse_gang_kind(parser: &mut OpParser<'_>) -> Parse<Attr> {
@@ -149,19 +151,13 @@ fn print_clause(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>, layout: 
         let is_numbered = elements(attr(layout.has_device_number)).get(entry).and_then(Attr::as_bool) == Some(true);
         let (open, close) = if layout.segments.is_some() { ("{", "}") } else { ("", "") };
         write!(printer, "{open}{}", if is_numbered { "devnum: " } else { "" });
-        separated(
-            printer,
-            values.by_ref().take(sizes.get(entry).map_or(1, |&size| size as usize)),
-            ", ",
-            |printer, (index, value)| {
-                elements(attr(layout.gang_kinds))
-                    .get(index)
-                    .and_then(enum_keyword)
-                    .into_iter()
-                    .for_each(|kind| write!(printer, "{}=", kind.to_lowercase()));
-                printer.typed_value(value);
-            },
-        );
+        let size = sizes.get(entry).map_or(1, |&size| size as usize);
+        separated(printer, values.by_ref().take(size), ", ", |printer, (index, value)| {
+            if let Some(kind) = elements(attr(layout.gang_kinds)).get(index).and_then(enum_keyword) {
+                write!(printer, "{}=", kind.to_lowercase());
+            }
+            printer.typed_value(value);
+        });
         printer.text(close);
         print_device(printer, device);
     });

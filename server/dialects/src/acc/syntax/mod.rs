@@ -49,9 +49,9 @@ fn parse_variable(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
 }
 
 fn print_variable(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>, [pointer, other]: [&str; 2]) {
-    arguments
-        .values(0)
-        .for_each(|value| printer.value_after(if is_pointer_like(value.ty()) { pointer } else { other }, value));
+    for value in arguments.values(0) {
+        printer.value_after(if is_pointer_like(value.ty()) { pointer } else { other }, value);
+    }
 }
 
 /// `type) varType(type)`.
@@ -59,24 +59,15 @@ fn parse_variable_type(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Pa
     let ty = parser.ty()?;
     parser.expect(")")?;
     parsed.add_type(0, ty);
-    parsed.set_attr(
-        1,
-        Attr::of_type(if parser.eat_keyword("varType") {
-            parser.between("(", Parser::ty, ")")?
-        } else {
-            implied_type(ty)
-        }),
-    );
+    let variable = if parser.eat_keyword("varType") { parser.between("(", Parser::ty, ")")? } else { implied_type(ty) };
+    parsed.set_attr(1, Attr::of_type(variable));
     Ok(())
 }
 
 fn print_variable_type(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     printer.types_in("", arguments.ty(0), ")");
-    printer.attr_in(
-        " varType(",
-        arguments.attr(1).filter(|own| own.as_type() != arguments.ty(0).map(implied_type)),
-        ")",
-    );
+    let implied = arguments.ty(0).map(implied_type);
+    printer.attr_in(" varType(", arguments.attr(1).filter(|own| own.as_type() != implied), ")");
 }
 
 fn parse_device_variable(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
@@ -119,9 +110,9 @@ fn print_loop_control(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     let Some(region) = arguments.region(0) else { return };
     if entry_arguments(region).next().is_some() {
         printer.each_typed_in("control(", entry_arguments(region), ")");
-        [(" = (", 1), (" to (", 3), ("  step (", 5)]
-            .into_iter()
-            .for_each(|(lead, bounds)| printer.typed_values_in(lead, arguments.values(bounds), ")"));
+        for (lead, bounds) in [(" = (", 1), (" to (", 3), ("  step (", 5)] {
+            printer.typed_values_in(lead, arguments.values(bounds), ")");
+        }
         printer.text(" ");
     }
     printer.region_with(region, RegionStyle::BODY);

@@ -111,8 +111,8 @@ fn initial_value(op: Op<'_>) -> Checked {
         op.on_attr("value"),
         "string attributes are not supported, use #emitc.opaque instead"
     );
-    let (own, wanted) =
-        (value.ty().filter(|_| opaque_text(value).is_none()).known()?, inner(result, "lvalue").unwrap_or(result));
+    let own = value.ty().filter(|_| opaque_text(value).is_none()).known()?;
+    let wanted = inner(result, "lvalue").unwrap_or(result);
     ensure!(
         own == wanted || (own.is_index() && is(wanted, "size_t ssize_t ptrdiff_t")),
         op.on_attr("value"),
@@ -186,8 +186,9 @@ fn get_global(op: Op<'_>) -> Checked {
 }
 
 fn subscript(op: Op<'_>) -> Checked {
-    let (base, indices, result) =
-        (op.operand(0).ty(), op.group("indices"), inner(op.result(0).ty(), "lvalue").known()?);
+    let base = op.operand(0).ty();
+    let indices = op.group("indices");
+    let result = inner(op.result(0).ty(), "lvalue").known()?;
     let (count, odd) = (indices.len(), indices.types().find_position(|&ty| !is_integer_like(ty)));
     if let Some((shape, element)) = array(base) {
         ensure!(

@@ -9,8 +9,8 @@ pub(crate) fn interfaces(hooks: &mut ods::Hooks) {
     hooks.function("emitc.is_integer_index_or_opaque_type", |x| x[0].as_type().map(is_integer_like).into());
     hooks.function("emitc.is_supported_float_type", |x| x[0].as_type().map(is_float).into());
     hooks.verify_type("emitc.array", |array| {
-        let (shape, element) =
-            (array.param("shape").and_then(Attr::to_i64s).unwrap_or_default(), array.type_param("elementType"));
+        let shape = array.param("shape").and_then(Attr::to_i64s).unwrap_or_default();
+        let element = array.type_param("elementType");
         require(!shape.is_empty(), "shape must not be empty")?;
         require(!shape.contains(&DYNAMIC), "expected static shape")?;
         let Some(element) = element else { return Ok(()) };

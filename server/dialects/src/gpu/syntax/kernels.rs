@@ -121,7 +121,8 @@ fn parse_launch(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     state.add_operands(&[blocks.operands, threads.operands, clusters.operands].concat(), Type::index());
     let memory = parser.eat_keyword("dynamic_shared_memory_size").then(|| parser.operand()).transpose()?;
     state.add_operands(memory.as_slice(), Type::int(32));
-    state.set_segments(&[&[dependencies.len()][..], &[1; 6], &[has_clusters; 3], &[memory.is_some().into()]].concat());
+    let groups = [&[dependencies.len()][..], &[1; 6], &[has_clusters; 3], &[memory.is_some().into()]];
+    state.set_segments(&groups.concat());
     for name in LAUNCH_SYMBOLS {
         if parser.eat_keyword(name) {
             parser.expect("(")?;
@@ -153,11 +154,11 @@ fn print_launch(printer: &mut OpPrinter<'_>, op: Launch<'_>) {
             op.operands().slice(first..op.operands().len()),
         );
     }
-    op.dynamic_shared_memory_size()
-        .into_iter()
-        .for_each(|size| printer.value_after(" dynamic_shared_memory_size ", size));
-    for name in LAUNCH_SYMBOLS.into_iter().filter(|name| op.attr(name).is_some()) {
-        printer.delimited(&format!(" {name}("), op.attr(name), ")", Printer::attr);
+    if let Some(size) = op.dynamic_shared_memory_size() {
+        printer.value_after(" dynamic_shared_memory_size ", size);
+    }
+    for name in LAUNCH_SYMBOLS {
+        printer.attr_in(&format!(" {name}("), op.attr(name), ")");
     }
     print_attributions(printer, *op, if has_clusters { 18 } else { 12 });
     printer.region_after(" ", op.body(), RegionStyle::BODY);
@@ -181,10 +182,7 @@ fn print_warp(printer: &mut OpPrinter<'_>, op: WarpExecuteOnLane0<'_>) {
     printer.values_in("(", [op.laneid()], &format!(")[{}]", op.warp_size()));
     printer.typed_values_in(" args(", op.args(), ")");
     loops::print_result_types(printer, *op);
-    printer.region_after(
-        " ",
-        op.warp_region(),
-        RegionStyle { terminators: !op.results().is_empty(), ..RegionStyle::FULL },
-    );
+    let style = RegionStyle { terminators: !op.results().is_empty(), ..RegionStyle::FULL };
+    printer.region_after(" ", op.warp_region(), style);
     printer.attr_dict(*op, &["warp_size"]);
 }

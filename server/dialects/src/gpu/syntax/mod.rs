@@ -76,7 +76,9 @@ fn print_object(printer: &mut Printer, arguments: &[Option<Attr>]) {
     let [format, object] = arguments else { return };
     let format =
         format.as_ref().and_then(|format| enum_def("gpu", "CompilationTarget").case_keyword(format.as_i64()? as u64));
-    format.into_iter().filter(|&format| format != "fatbin").for_each(|format| write!(printer, "{format} = "));
+    if let Some(format) = format.filter(|&format| format != "fatbin") {
+        write!(printer, "{format} = ");
+    }
     printer.list(object, Printer::attr);
 }
 
@@ -95,11 +97,9 @@ fn parse_async(parser: &mut OpParser<'_>) -> Parse<(bool, Vec<Operand>, Type)> {
     if parser.at_keyword("async") && !parser.names_results() {
         return Err(parser.error(parser.token_span(), "needs to be named when marked 'async'"));
     }
-    Ok((
-        parser.eat_keyword("async"),
-        parser.operands_in(Delimiter::OptionalSquare)?,
-        dialect_type(parser, TOKEN, Attrs::new()),
-    ))
+    let is_async = parser.eat_keyword("async");
+    let dependencies = parser.operands_in(Delimiter::OptionalSquare)?;
+    Ok((is_async, dependencies, dialect_type(parser, TOKEN, Attrs::new())))
 }
 
 fn parse_dependencies(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
@@ -127,7 +127,9 @@ fn parse_dimension_type(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> P
 }
 
 fn print_dimension_type(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
-    arguments.ty(0).into_iter().filter(|ty| !ty.is_index()).for_each(|ty| printer.type_after(": ", ty));
+    if let Some(ty) = arguments.ty(0).filter(|ty| !ty.is_index()) {
+        printer.type_after(": ", ty);
+    }
 }
 
 fn parse_kernel_operands(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
@@ -155,7 +157,5 @@ fn parse_handler(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
 
 fn print_handler(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     let is_default = |handler: &&Attr| handler.as_named("gpu.select_object").is_some_and(|own| own.params().is_empty());
-    if let Some(handler) = arguments.attr(0).filter(|handler| !is_default(handler)) {
-        printer.delimited("<", [handler], ">", Printer::attr);
-    }
+    printer.attr_in("<", arguments.attr(0).filter(|handler| !is_default(handler)), ">");
 }

@@ -4,6 +4,8 @@ use super::*;
 use crate::{checks::calls::first_mismatch, views::builtin::Module};
 
 const CONTAINER: &str = "gpu.container_module";
+/// The body of a launch starts with the ids and sizes of blocks and threads, in three dimensions each.
+const LAUNCH_INDICES: usize = 12;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.attributes("gpu", op_attribute);
@@ -95,9 +97,9 @@ fn cluster(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
 }
 
 fn launch_body(op: Launch<'_>) -> Checked {
-    let (arguments, sizes) = (arguments(op.body())?, 12 + 2 * cluster(*op).count());
+    let (arguments, sizes) = (arguments(op.body())?, LAUNCH_INDICES + 2 * cluster(*op).count());
     ensure!(
-        arguments.len() >= 12usize.saturating_add(workgroup_count(*op)),
+        arguments.len() >= LAUNCH_INDICES.saturating_add(workgroup_count(*op)),
         op,
         "unexpected number of region arguments"
     );
@@ -116,7 +118,8 @@ fn launch_body(op: Launch<'_>) -> Checked {
 /// MLIR checks only the launches that stand directly in a function of the module.
 fn kernel(op: LaunchFunc<'_>) -> Checked {
     let module = op.ancestors().nth(1).filter(|module| module.attrs().contains(CONTAINER)).known()?;
-    let (reference, site) = (op.kernel(), || op.coded(Code::UndefinedSymbol).on_attr("kernel"));
+    let reference = op.kernel();
+    let site = || op.coded(Code::UndefinedSymbol).on_attr("kernel");
     let name = reference.as_symbol_ref().and_then(<[_]>::first).known()?;
     let Some(container) = symbol(module, &Attr::symbol(name))? else {
         fail!(site(), "kernel container '{name}' is undefined")

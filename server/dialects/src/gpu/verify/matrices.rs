@@ -43,10 +43,9 @@ pub(super) fn matrix_type(matrix: &Parametric) -> Checked {
 /// The role and the shape of a matrix.
 fn matrix(value: Value<'_>) -> Checked<(&'static str, [i64; 2])> {
     let ty = value.ty().as_named("gpu.mma_matrix").known()?;
-    ty.param("operand")
-        .and_then(Attr::as_str)
-        .zip(ty.param("shape").and_then(|shape| shape.to_i64s()?.try_into().ok()))
-        .known()
+    let role = ty.param("operand").and_then(Attr::as_str).known()?;
+    let shape = ty.param("shape").and_then(|shape| shape.to_i64s()?.try_into().ok()).known()?;
+    Ok((role, shape))
 }
 
 fn contiguous_rows<'a>(op: Op<'a>, memref: Value<'a>, role: &str) -> Checked {

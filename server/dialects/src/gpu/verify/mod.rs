@@ -39,7 +39,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     hooks.op::<DynamicSharedMemory>(|op| {
-        let (ty, site) = (op.result_memref().ty(), || op.on_result(0));
+        let ty = op.result_memref().ty();
+        let site = || op.on_result(0);
         ensure!(
             address_space(ty) == Some(AddressSpace::Workgroup),
             site(),
@@ -81,7 +82,8 @@ fn reduction_kind(op: Op<'_>, kind: AllReduceOperation, ty: Type) -> Checked {
 }
 
 fn all_reduce(op: AllReduce<'_>) -> Checked {
-    let (ty, site) = (op.result().ty(), || op.plain());
+    let ty = op.result().ty();
+    let site = || op.plain();
     ensure!(op.body().is_empty() == op.op().is_some(), site(), "expected either an op attribute or a non-empty body");
     if let Some(kind) = op.op() {
         return reduction_kind(*op, kind, ty);

@@ -128,12 +128,8 @@ fn parse_end(parser: &mut OpParser<'_>, state: &mut OpState, callee: &[Operand],
         ref results => state.result_types.extend_from_slice(results),
     }
     signature.store_attrs(state);
-    parser.resolve(
-        state,
-        callee,
-        &pointer.into_iter().chain(signature.input_types()).collect_vec(),
-        state.name_span.start,
-    )?;
+    let types = pointer.into_iter().chain(signature.input_types()).collect_vec();
+    parser.resolve(state, callee, &types, state.name_span.start)?;
     state.operands.extend(passed.iter().chain(&bundles).flatten().copied());
     state.attrs.set("op_bundle_sizes", Attr::int_array(32, bundles.iter().map(|bundle| bundle.len() as i64)));
     let groups =
@@ -143,7 +139,7 @@ fn parse_end(parser: &mut OpParser<'_>, state: &mut OpState, callee: &[Operand],
 }
 
 fn print_end(printer: &mut OpPrinter<'_>, op: Op<'_>) {
-    op.attr("var_callee_type").into_iter().for_each(|ty| printer.delimited(" vararg(", [ty], ")", Printer::attr));
+    printer.attr_in(" vararg(", op.attr("var_callee_type"), ")");
     print_bundles(printer, " ", op);
     print_attrs(printer, op, &SPELLED);
     printer.text(" : ");

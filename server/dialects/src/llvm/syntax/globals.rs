@@ -1,6 +1,7 @@
 //! Functions, globals and aliases.
 
 use super::{parse_enum_or, print_enum_unless};
+use crate::checks::types_in;
 use crate::llvm::types::is_compatible;
 use crate::syntax::function::{self, Signature};
 use crate::syntax::prelude::*;
@@ -54,23 +55,16 @@ fn parse_comdat(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     Ok(())
 }
 
-fn print_comdat(printer: &mut OpPrinter<'_>, op: Op<'_>) {
-    op.attr("comdat").into_iter().for_each(|comdat| printer.delimited(" comdat(", [comdat], ")", Printer::attr));
-}
-
 fn parse_func(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     parse_qualifiers(parser, state);
     parse_enum_or(parser, state, "CConv", "llvm.cconv", "ccc");
     let start = parser.offset();
     parser.symbol_into(state)?;
     let signature = Signature::parse_variadic(parser)?;
-    let ty = function_type(parser, &signature);
-    signature.store(
-        state,
-        ty.map_err(|expected| {
-            parser.error_from(start, format_args!("failed to construct function type: expected {expected}"))
-        })?,
-    );
+    let ty = function_type(parser, &signature).map_err(|expected| {
+        parser.error_from(start, format_args!("failed to construct function type: expected {expected}"))
+    })?;
+    signature.store(state, ty);
     if parser.eat_keyword("vscale_range") {
         let mut bound =
             |lead| parser.expect(lead).and_then(|()| parser.integer()).map(|bound| Some(Attr::i32(bound as i32)));
@@ -110,28 +104,16 @@ fn print_func(printer: &mut OpPrinter<'_>, op: LLVMFunc<'_>) {
     print_enum_unless(printer, *op, "CConv", "ccc");
     function::print_symbol(printer, *op);
     if let Some(ty) = op.function_type().as_named("llvm.func") {
-        let inputs = ty.param("params").and_then(Attr::as_array).into_iter().flatten().filter_map(Attr::as_type);
-        function::print_arguments(
-            printer,
-            *op,
-            &inputs.collect_vec(),
-            if ty.int_param("varArg") == Some(1) { "..." } else { "" },
-        );
-        function::print_results(
-            printer,
-            *op,
-            ty.type_param("returnType").filter(|result| result.as_named("llvm.void").is_none()).as_slice(),
-        );
+        let ellipsis = if ty.int_param("varArg") == Some(1) { "..." } else { "" };
+        let result = ty.type_param("returnType").filter(|result| result.as_named("llvm.void").is_none());
+        function::print_arguments(printer, *op, &types_in(ty, "params"), ellipsis);
+        function::print_results(printer, *op, result.as_slice());
     }
-    if let Some(range) = op.attr("vscale_range").and_then(Attr::as_dialect) {
-        printer.delimited(
-            " vscale_range(",
-            ["minRange", "maxRange"].into_iter().filter_map(|bound| range.param(bound)),
-            ")",
-            Printer::attr_without_type,
-        );
+    if let Some(range) = op.vscale_range().and_then(Attr::as_dialect) {
+        let bounds = ["minRange", "maxRange"].into_iter().filter_map(|bound| range.param(bound));
+        printer.delimited(" vscale_range(", bounds, ")", Printer::attr_without_type);
     }
-    print_comdat(printer, *op);
+    printer.attr_in(" comdat(", op.comdat(), ")");
     printer.attr_dict_with_keyword(
         *op,
         &[&QUALIFIERS[..], &["function_type", "arg_attrs", "res_attrs", "CConv", "vscale_range"]].concat(),
@@ -169,7 +151,7 @@ fn print_global(printer: &mut OpPrinter<'_>, op: Global<'_>) {
     printer.text(if op.constant() { " constant" } else { "" });
     function::print_symbol(printer, *op);
     printer.delimited("(", op.value(), ")", Printer::attr);
-    print_comdat(printer, *op);
+    printer.attr_in(" comdat(", op.comdat(), ")");
     printer.attr_dict(*op, &[&QUALIFIERS[..], &["global_type", "constant", "value"]].concat());
     if op.value().and_then(Attr::as_bytes).is_none() {
         printer.type_after(" : ", op.global_type());

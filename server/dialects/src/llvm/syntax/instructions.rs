@@ -95,11 +95,8 @@ fn parse_landingpad(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 fn print_landingpad(printer: &mut OpPrinter<'_>, op: Landingpad<'_>) {
     printer.text(if op.cleanup() { " cleanup " } else { " " });
     for clause in op.operands() {
-        printer.each_typed_in(
-            if clause.ty().as_named("llvm.array").is_some() { "(filter " } else { "(catch " },
-            [clause],
-            ") ",
-        );
+        let open = if clause.ty().as_named("llvm.array").is_some() { "(filter " } else { "(catch " };
+        printer.each_typed_in(open, [clause], ") ");
     }
     printer.attr_dict(*op, &["cleanup"]);
     printer.types_in(": ", op.result_types(), "");
@@ -127,15 +124,11 @@ fn parse_destinations(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Par
 
 fn print_destinations(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     printer.text("[");
-    separated(
-        printer,
-        arguments.successors(1).into_iter().zip(arguments.value_lists(2)),
-        ",",
-        |printer, (block, operands)| {
-            printer.newline();
-            printer.successor_with_operands(block, operands);
-        },
-    );
+    let destinations = arguments.successors(1).into_iter().zip(arguments.value_lists(2));
+    separated(printer, destinations, ",", |printer, (block, operands)| {
+        printer.newline();
+        printer.successor_with_operands(block, operands);
+    });
     if !arguments.successors(1).is_empty() {
         printer.newline();
     }

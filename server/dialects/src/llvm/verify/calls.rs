@@ -119,7 +119,8 @@ fn call_arguments(op: Op<'_>) -> Values<'_> {
 
 fn variadic_callee_type(op: Op<'_>) -> Checked {
     let Some(signature) = Signature::in_attr(op, "var_callee_type") else { return Ok(()) };
-    let (arguments, site) = (call_arguments(op), || op.on_attr("var_callee_type"));
+    let arguments = call_arguments(op);
+    let site = || op.on_attr("var_callee_type");
     ensure!(signature.is_variadic, site(), "expected var_callee_type to be a variadic function type");
     let count = arguments.len();
     ensure!(signature.parameters.len() <= count, site(), "expected var_callee_type to have at most {count} parameters");
@@ -157,7 +158,8 @@ fn call(op: Call<'_>) -> Checked {
         );
         return Ok(());
     };
-    let (name, site) = (reference.as_flat_symbol().known()?, || op.coded(Code::UndefinedSymbol).on_attr("callee"));
+    let name = reference.as_flat_symbol().known()?;
+    let site = || op.coded(Code::UndefinedSymbol).on_attr("callee");
     let Some(callee) = symbol(*op, reference)? else {
         fail!(site(), "'{name}' does not reference a symbol in the current scope")
     };
@@ -165,10 +167,8 @@ fn call(op: Call<'_>) -> Checked {
         LLVMFunc::NAME => Signature::in_attr(callee, "function_type"),
         IFunc::NAME => Signature::in_attr(callee, "i_func_type"),
         _ => {
-            return callee
-                .def()
-                .known()
-                .and_then(|_| fail!(site(), "'{name}' does not reference a valid LLVM function or IFunc"));
+            give_up_unless(callee.def().is_some())?;
+            fail!(site(), "'{name}' does not reference a valid LLVM function or IFunc")
         }
     };
     arguments_and_result(op, signature.known()?).map_err(|failure| failure.note(callee, "the callee is defined here"))

@@ -7,12 +7,7 @@ use super::*;
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op::<Constant>(|op| constant(*op, op.value(), op.res().ty()));
     hooks.op::<Zero>(|op| {
-        let has_zero = target_name(op.res().ty()).is_none_or(|name| name.starts_with("spirv."));
-        ensure!(
-            has_zero || target_name(op.res().ty()) == Some("aarch64.svcount"),
-            op,
-            "target extension type does not support zero-initializer"
-        );
+        ensure!(memory::can_be_stored(op.res().ty()), op, "target extension type does not support zero-initializer");
         Ok(())
     });
 }

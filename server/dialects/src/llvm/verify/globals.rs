@@ -195,7 +195,8 @@ fn structors(op: Op<'_>, name: &str) -> Checked {
     let are_matched = [list("priorities")?.len(), data.len()] == [functions.len(); 2];
     ensure!(are_matched, op.plain(), "{name}, priorities, and data must have the same number of elements");
     for reference in functions {
-        let (name, site) = (reference.as_flat_symbol().known()?, || op.coded(Code::UndefinedSymbol));
+        let name = reference.as_flat_symbol().known()?;
+        let site = || op.coded(Code::UndefinedSymbol);
         let Some(function) = symbol(op, reference)?.and_then(LLVMFunc::cast) else {
             fail!(site(), "'{name}' does not reference a valid LLVM function");
         };
@@ -205,7 +206,8 @@ fn structors(op: Op<'_>, name: &str) -> Checked {
 }
 
 fn block_address(op: BlockAddress<'_>) -> Checked {
-    let (address, site) = (op.block_addr().as_dialect().known()?, || op.coded(Code::UndefinedSymbol));
+    let address = op.block_addr().as_dialect().known()?;
+    let site = || op.coded(Code::UndefinedSymbol);
     let Some(function) = global_symbol(*op, address.param("function").known()?)?.and_then(LLVMFunc::cast) else {
         fail!(site(), "must reference a function defined by 'llvm.func'");
     };

@@ -48,7 +48,7 @@ fn element_pointer(op: GEP<'_>) -> Checked {
     for (at, &index) in indices.iter().enumerate().skip(1) {
         ty = if is_any(ty, &["struct"]) {
             ensure!(index != DYNAMIC_INDEX, op, "expected index {at} indexing a struct to be constant");
-            parameter(ty, "body").known()?;
+            give_up_unless(parameter(ty, "body").is_some())?;
             let Some(field) = field(ty, index) else { fail!(op, "index {at} indexing a struct is out of bounds") };
             field
         } else if let Some(element) = as_array(ty).map(|(_, element)| element).or(ty.element()) {
@@ -88,7 +88,8 @@ fn access<'a>(op: Op<'a>, value: Value<'a>, ordering: AtomicOrdering, senseless:
 }
 
 fn read_modify_write(op: AtomicRMW<'_>) -> Checked {
-    let (ty, site) = (op.val().ty(), || op.on_operand(1));
+    let ty = op.val().ty();
+    let site = || op.on_operand(1);
     match op.bin_op().keyword() {
         "xchg" if !is_atomic(ty) => fail!(site(), "unexpected LLVM IR type for 'xchg' bin_op"),
         "xchg" => {}
@@ -110,7 +111,7 @@ fn pointers<'a>(op: Op<'a>, pointers: Value<'a>, data: Value<'a>, number: usize)
     Ok(())
 }
 
-/// Only some of the types that targets define may be in memory.
+/// Only some of the types that targets define may be in memory. The same ones have a zero.
 pub(super) fn can_be_stored(ty: Type) -> bool {
     target_name(ty).is_none_or(|name| name.starts_with("spirv.") || name == "aarch64.svcount")
 }

@@ -122,11 +122,8 @@ fn member(op: Op<'_>, container: Type, position: &[i64]) -> Checked<Type> {
         member_at(container, &position[..depth]).is_ok_and(|ty| is_any(ty, &["struct"]) && fields(ty).is_none())
     };
     let member = member_at(container, position).map_err(|message| op.on_attr("position").error(message));
-    if member.is_err() && (0..position.len()).any(is_cut) {
-        None.known()
-    } else {
-        Some(member?).filter(|ty| !ty.is_unknown()).known()
-    }
+    give_up_unless(member.is_ok() || !(0..position.len()).any(is_cut))?;
+    Some(member?).filter(|ty| !ty.is_unknown()).known()
 }
 
 fn bitcast(op: Bitcast<'_>) -> Checked {
@@ -137,7 +134,7 @@ fn bitcast(op: Bitcast<'_>) -> Checked {
         op,
         "can only cast pointers from and to pointers"
     );
-    a.and(b).known()?;
+    give_up_unless(a.is_some() && b.is_some())?;
     ensure!(from.is_vector() || !to.is_vector(), op, "cannot cast pointer to vector of pointers");
     ensure!(to.is_vector() || !from.is_vector(), op, "cannot cast vector of pointers to pointer");
     ensure!(a == b, op, "cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead");
@@ -145,7 +142,9 @@ fn bitcast(op: Bitcast<'_>) -> Checked {
 }
 
 fn extension(op: Op<'_>) -> Checked {
-    let (from, to, site) = (op.operand(0).ty(), op.result(0).ty(), || op.plain().on_result(0));
+    let from = op.operand(0).ty();
+    let to = op.result(0).ty();
+    let site = || op.plain().on_result(0);
     ensure!(to.is_vector() || !from.is_vector(), site(), "input type is a vector but output type is an integer");
     ensure!(from.is_vector() || !to.is_vector(), site(), "input type is an integer but output type is a vector");
     let is_alike = from.shape() == to.shape() && from.is_scalable() == to.is_scalable();

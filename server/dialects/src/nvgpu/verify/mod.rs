@@ -37,7 +37,8 @@ fn bits(value: Value<'_>) -> Checked<i64> {
 }
 
 fn load_matrix(op: Op<'_>) -> Checked {
-    let (bits, site) = (bits(op.result(0))?, || op.plain());
+    let bits = bits(op.result(0))?;
+    let site = || op.plain();
     ensure!(is_shared(op.operand(0).ty()), site(), "expected nvgpu.ldmatrix srcMemref {SHARED}");
     ensure!(bits <= 32, site(), "nvgpu.ldmatrix works for 32b or lower");
     ensure!(
@@ -68,10 +69,8 @@ fn async_copy(op: Op<'_>) -> Checked {
         ensure!(rank == count, op, "expected {rank} {role} indices, got {count}");
     }
     let (count, bits) = (op.number("dstElements").known()?, bits(target)?);
-    let (bytes, counts) = (
-        times(count, bits) / 8,
-        [32, 64, 128].map(|size| size / bits).into_iter().filter(|&count| count > 0).join(", "),
-    );
+    let bytes = times(count, bits) / 8;
+    let counts = [32, 64, 128].map(|size| size / bits).into_iter().filter(|&count| count > 0).join(", ");
     ensure!(
         matches!(bytes, 4 | 8 | 16),
         op.plain(),

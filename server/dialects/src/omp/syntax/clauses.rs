@@ -61,13 +61,15 @@ pub(super) fn register(hooks: &mut Hooks) {
 pub(super) fn parse_case(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>, argument: usize) -> Parse {
     let (span, keyword) = (parser.token_span(), parser.keyword()?);
     let case = parsed.attr_class(argument).and_then(|class| enum_attr(parser, class, keyword));
-    parsed
-        .set_attr(argument, case.ok_or_else(|| parser.error(span, format_args!("invalid clause value: '{keyword}'")))?);
+    let case = case.ok_or_else(|| parser.error(span, format_args!("invalid clause value: '{keyword}'")))?;
+    parsed.set_attr(argument, case);
     Ok(())
 }
 
 fn print_case(printer: &mut Printer, before: &str, case: Option<&Attr>, after: &str) {
-    case.and_then(enum_keyword).into_iter().for_each(|keyword| write!(printer, "{before}{keyword}{after}"));
+    if let Some(keyword) = case.and_then(enum_keyword) {
+        write!(printer, "{before}{keyword}{after}");
+    }
 }
 
 /// Reads a list whose entries each give one element of the array at the directive's third argument.
@@ -161,8 +163,8 @@ fn print_allocators(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
 /// `strict, %n : type`.
 fn parse_granularity(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
     if parser.peek_keyword().is_some() {
-        let (clause, written) =
-            (if parsed.position("grainsize").is_some() { "grainsize" } else { "num_tasks" }, parser.token());
+        let clause = if parsed.position("grainsize").is_some() { "grainsize" } else { "num_tasks" };
+        let written = parser.token();
         let invalid = parser.error_here(format_args!("invalid {clause} modifier : '{written}'"));
         parse_case(parser, parsed, 0).map_err(|_| invalid)?;
         parser.expect(",")?;
@@ -231,7 +233,9 @@ fn print_map_flags(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
     let words = MAP_WORDS.into_iter().filter(|(_, flags)| {
         let flags = map_flags(flags);
         let is_set = flags != 0 && rest & flags == flags;
-        rest &= if is_set { !flags } else { !0 };
+        if is_set {
+            rest &= !flags;
+        }
         is_set
     });
     printer.list(words, |printer, (word, _)| printer.text(word));
@@ -274,7 +278,9 @@ fn parse_schedule(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>) -> Parse {
         [_, _] => return Err(parser.error_from(start, " incorrect modifier order")),
         _ => return Err(parser.error_from(start, " unexpected modifier(s)")),
     };
-    enum_attr(parser, class, modifier).into_iter().for_each(|modifier| parsed.set_attr(1, modifier));
+    if let Some(modifier) = enum_attr(parser, class, modifier) {
+        parsed.set_attr(1, modifier);
+    }
     if modifiers.contains(&"simd") {
         parsed.set_attr(2, Attr::unit());
     }

@@ -16,9 +16,9 @@ pub(crate) fn register(hooks: &mut Hooks) {
         printer.attr_dict(op, &[]);
     });
     hooks.names(&["omp.canonical_loop"], |op, hints| {
-        op.regions()
-            .flat_map(entry_arguments)
-            .for_each(|induction| hints.value(induction, format!("iv{}", nesting_suffix(op))));
+        for induction in op.regions().flat_map(entry_arguments) {
+            hints.value(induction, format!("iv{}", nesting_suffix(op)));
+        }
     });
     hooks.names(&["omp.new_cli"], |op, hints| op.results().for_each(|info| hints.value(info, loop_info_name(info))));
 }
@@ -29,25 +29,18 @@ fn is_canonical_loop(op: &Op<'_>) -> bool {
 
 /// What tells a loop from the others of its function: `_s1` for the second of its siblings, `_d2` for its depth.
 fn nesting_suffix(op: Op<'_>) -> String {
+    let depth_suffix = |depth: usize| if depth > 1 { format!("_d{}", depth - 1) } else { String::new() };
     let (mut suffix, mut depth) = (String::new(), 0);
     for own in op.self_and_ancestors().filter(is_canonical_loop).collect_vec().into_iter().rev() {
-        let siblings = own
-            .parent_region()
-            .into_iter()
-            .flat_map(Region::ops)
-            .filter(|sibling| sibling.regions().len() > 0)
-            .collect_vec();
-        if siblings.len() > 1 {
-            suffix += &format!(
-                "{}_s{}",
-                if depth > 1 { format!("_d{}", depth - 1) } else { String::new() },
-                siblings.iter().position(|&sibling| sibling == own).unwrap_or(0)
-            );
+        let mut siblings = own.parent_region().into_iter().flat_map(Region::ops).filter(|op| op.regions().len() > 0);
+        let position = siblings.position(|sibling| sibling == own).unwrap_or(0);
+        if position > 0 || siblings.next().is_some() {
+            suffix += &format!("{}_s{position}", depth_suffix(depth));
             depth = 0;
         }
         depth += 1;
     }
-    if depth > 1 { format!("{suffix}_d{}", depth - 1) } else { suffix }
+    suffix + &depth_suffix(depth)
 }
 
 fn loop_info_name(info: Value<'_>) -> String {
@@ -89,15 +82,12 @@ fn print_loop_nest(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     printer.values_in(" (", entry_arguments(op.region(0)), ")");
     printer.types_in(" : ", entry_arguments(op.region(0)).take(1).map(Value::ty), "");
     let step = if op.attr("loop_inclusive").is_some() { " inclusive step (" } else { " step (" };
-    [" = (", " to (", step]
-        .into_iter()
-        .enumerate()
-        .for_each(|(group, lead)| printer.values_in(lead, ods::operand_group(op, group), ")"));
-    op.attr("collapse_num_loops")
-        .and_then(Attr::as_i64)
-        .into_iter()
-        .filter(|&count| count > 1)
-        .for_each(|count| write!(printer, " collapse({count})"));
+    for (group, lead) in [" = (", " to (", step].into_iter().enumerate() {
+        printer.values_in(lead, ods::operand_group(op, group), ")");
+    }
+    if let Some(count) = op.attr("collapse_num_loops").and_then(Attr::as_i64).filter(|&count| count > 1) {
+        write!(printer, " collapse({count})");
+    }
     if let Some(sizes) = op.attr("tile_sizes").and_then(Attr::to_i64s) {
         printer.delimited(" tiles(", sizes, ")", Printer::integer);
     }

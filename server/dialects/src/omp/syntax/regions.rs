@@ -82,10 +82,11 @@ fn parse_clause(parser: &mut OpParser<'_>, parsed: &mut Parsed<'_>, stem: &str, 
         (maps, Attr::int_array(64, indices)),
         (barrier.filter(|_| parser.eat_keyword("private_barrier")), Attr::unit()),
     ];
-    attrs
-        .into_iter()
-        .filter_map(|(position, value)| Some((position?, value)))
-        .for_each(|(position, value)| parsed.set_attr(position, value));
+    for (position, value) in attrs {
+        if let Some(position) = position {
+            parsed.set_attr(position, value);
+        }
+    }
     Ok(arguments)
 }
 
@@ -100,23 +101,20 @@ fn print_region(printer: &mut OpPrinter<'_>, arguments: &Arguments<'_>) {
             continue;
         };
         write!(printer, "{keyword}(");
-        attr("mod").and_then(enum_keyword).into_iter().for_each(|modifier| write!(printer, "mod: {modifier}, "));
+        if let Some(modifier) = attr("mod").and_then(enum_keyword) {
+            write!(printer, "mod: {modifier}, ");
+        }
         let (flags, indices) = (integers(attr("byref")), integers(attr("maps")));
         separated(printer, values.clone().zip(names.by_ref()).enumerate(), ", ", |printer, (index, (value, name))| {
             printer.text(if flags.get(index) == Some(&1) { "byref " } else { "" });
             printer.attr_in("", elements(attr("syms")).get(index), " ");
             separated(printer, [value, name], " -> ", OpPrinter::value);
-            indices
-                .get(index)
-                .into_iter()
-                .filter(|&&map| map != -1)
-                .for_each(|map| write!(printer, " [map_idx={map}]"));
+            if let Some(map) = indices.get(index).filter(|&&map| map != -1) {
+                write!(printer, " [map_idx={map}]");
+            }
         });
-        printer.types_in(
-            " : ",
-            values.types(),
-            if attr("needs_barrier").is_some() { ") private_barrier " } else { ") " },
-        );
+        printer.types_in(" : ", values.types(), ") ");
+        printer.text(if attr("needs_barrier").is_some() { "private_barrier " } else { "" });
     }
     printer.region_with(region, RegionStyle::BODY);
 }

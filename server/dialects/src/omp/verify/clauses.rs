@@ -89,10 +89,8 @@ fn privates(op: Op<'_>) -> Checked {
         let Some(privatizer) = symbol_of(op, reference, "omp.private")? else {
             fail!(op.coded(Code::UndefinedSymbol).plain(), "failed to lookup privatizer op with symbol: '{reference}'");
         };
-        let (ty, wanted) = (
-            value.ty(),
-            privatizer.regions().find_map(|region| region.entry()?.arguments().first()).unwrap_or(value).ty(),
-        );
+        let ty = value.ty();
+        let wanted = privatizer.regions().find_map(|region| region.entry()?.arguments().first()).unwrap_or(value).ty();
         let kind = privatizer.case("data_sharing_type");
         ensure!(
             ty == wanted,
@@ -133,9 +131,10 @@ fn maps(op: Op<'_>) -> Checked {
     for value in op.group("map_vars").filter(|value| !value.is_placeholder()) {
         let Some(map) = value.defining_op() else { fail!(op.plain().on_value(value), "missing map operation") };
         ensure!(map.name() == "omp.map.info", op.plain().on_value(value), "map argument is not a map entry operation");
-        let kinds = Some(map).filter(|&map| ods::is_well_formed(map)).known()?.cases("map_type");
-        let ([to, from, deletes], site) =
-            (["to", "from", "del"].map(|kind| kinds.contains(&kind)), || op.plain().on_value(value));
+        give_up_unless(ods::is_well_formed(map))?;
+        let kinds = map.cases("map_type");
+        let [to, from, deletes] = ["to", "from", "del"].map(|kind| kinds.contains(&kind));
+        let site = || op.plain().on_value(value);
         match op.name().as_str() {
             "omp.target" | "omp.target_data" if deletes => {
                 fail!(site(), "to, from, tofrom and alloc map types are permitted")

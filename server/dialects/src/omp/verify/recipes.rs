@@ -50,12 +50,9 @@ fn reduction(op: Op<'_>) -> Checked {
 }
 
 fn privatizer(op: Op<'_>) -> Checked {
-    let ty = op.regions().find_map(|region| region.entry()?.arguments().first()).map(Value::ty);
-    let are_alike = op
-        .regions()
-        .filter_map(|region| region.entry())
-        .flat_map(|block| block.arguments())
-        .all(|argument| Some(argument.ty()) == ty);
+    let mut types = op.regions().filter_map(|region| region.entry()).flat_map(|block| block.arguments().types());
+    let ty = types.next();
+    let are_alike = types.all(|own| Some(own) == ty);
     ensure!(are_alike, op.plain(), "Region argument type mismatch");
     match (op.case("data_sharing_type"), op.region(1).is_empty()) {
         ("private", false) => fail!(op.plain(), "`private` clauses do not require a `copy` region."),

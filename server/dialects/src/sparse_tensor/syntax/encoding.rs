@@ -63,9 +63,10 @@ fn parse_encoding(parser: &mut Parser<'_>) -> Parse<Attrs> {
     parser.expect("}")?;
     parser.expect(">")?;
     let levels = elements(encoding.get("lvlTypes")).iter().filter_map(Attr::as_str).collect_vec();
-    level_problem(&levels)
-        .map_or(Ok(()), |message| Err(parser.error_from(start, message).code(Code::InvalidAttribute)))?;
-    Ok(encoding)
+    match level_problem(&levels) {
+        Some(message) => Err(parser.error_from(start, message).code(Code::InvalidAttribute)),
+        None => Ok(encoding),
+    }
 }
 
 /// The value to store for a width or a value; `None` for the default.
@@ -88,23 +89,22 @@ fn level_problem(levels: &[&str]) -> Option<&'static str> {
     let is = |level: &str, format: &str| level.split(['(', '[']).next() == Some(format);
     let structured = levels.iter().position(|level| is(level, "structured"));
     let singleton = levels.iter().position(|level| is(level, "singleton"));
-    Some(match () {
-        () if levels.is_empty() => "expected a non-empty array for lvlTypes",
-        () if singleton.is_some_and(|first| first == 0 || !levels[first - 1].contains("compressed")) => {
-            "expected compressed or loose_compressed level before singleton level"
-        }
-        () if levels.iter().skip_while(|level| is(level, "batch")).any(|level| is(level, "batch")) => {
-            "Batch lvlType can only be leading levels."
-        }
-        () if levels.iter().any(|level| level.contains("soa") && !is(level, "singleton")) => {
-            "SoA is only applicable to singleton lvlTypes."
-        }
-        () if structured.is_some_and(|at| at + 1 != levels.len()) => "expected n_out_of_m to be the last level type",
-        () if structured.is_some_and(|at| !levels[..at].iter().all(|level| is(level, "dense"))) => {
-            "expected all dense lvlTypes before a n_out_of_m level"
-        }
-        () => return None,
-    })
+    let after_batches = || levels.iter().skip_while(|level| is(level, "batch"));
+    if levels.is_empty() {
+        Some("expected a non-empty array for lvlTypes")
+    } else if singleton.is_some_and(|first| first == 0 || !levels[first - 1].contains("compressed")) {
+        Some("expected compressed or loose_compressed level before singleton level")
+    } else if after_batches().any(|level| is(level, "batch")) {
+        Some("Batch lvlType can only be leading levels.")
+    } else if levels.iter().any(|level| level.contains("soa") && !is(level, "singleton")) {
+        Some("SoA is only applicable to singleton lvlTypes.")
+    } else if structured.is_some_and(|at| at + 1 != levels.len()) {
+        Some("expected n_out_of_m to be the last level type")
+    } else if structured.is_some_and(|at| !levels[..at].iter().all(|level| is(level, "dense"))) {
+        Some("expected all dense lvlTypes before a n_out_of_m level")
+    } else {
+        None
+    }
 }
 
 /// Reads a name, and lets it stand for `input` of the next position.
@@ -124,13 +124,12 @@ fn parse_map<'a>(parser: &mut Parser<'a>, encoding: &mut Attrs) -> Parse {
     let over_levels = [&symbols[..], &declared].concat();
     Delimiter::Paren.each(parser, " in dimension-specifier list", |parser| {
         declare(parser, &mut dims, AffineExpr::dim)?;
-        parser.eat("=").then(|| parser.affine_expr(&over_levels)).transpose()?;
-        slices.push(
-            parser
-                .eat(":")
-                .then(|| parser.attr_of_kind(|slice| slice.as_named("sparse_tensor.slice").is_some()))
-                .transpose()?,
-        );
+        // The way back from levels to dimensions follows from the map, so it is not kept.
+        if parser.eat("=") {
+            parser.affine_expr(&over_levels)?;
+        }
+        let is_slice = |attr: &Attr| attr.as_named("sparse_tensor.slice").is_some();
+        slices.push(parser.eat(":").then(|| parser.attr_of_kind(is_slice)).transpose()?);
         Ok(())
     })?;
     parser.expect("->")?;
@@ -160,14 +159,9 @@ fn parse_map<'a>(parser: &mut Parser<'a>, encoding: &mut Attrs) -> Parse {
         return Err(parser.error_from(parser.last_end() - 1, message));
     }
     if slices.iter().any(Option::is_some) {
-        let whole = || {
-            dialect_attr(
-                parser,
-                "sparse_tensor.slice",
-                SLICE_PARTS.into_iter().zip([0, DYNAMIC, 1].map(Attr::i64)).collect(),
-            )
-        };
-        encoding.set("dimSlices", Attr::array(slices.into_iter().map(|slice| slice.unwrap_or_else(whole))));
+        let whole = SLICE_PARTS.into_iter().zip([0, DYNAMIC, 1].map(Attr::i64)).collect();
+        let whole = dialect_attr(parser, "sparse_tensor.slice", whole);
+        encoding.set("dimSlices", Attr::array(slices.into_iter().map(|slice| slice.unwrap_or_else(|| whole.clone()))));
     }
     encoding.extend([
         ("dimToLvl", Attr::affine_map(AffineMap::new(dims.len(), symbols.len(), results))),
@@ -219,7 +213,9 @@ fn print_encoding(printer: &mut Printer, encoding: &Parametric) {
     let levels = map.results().iter().zip(elements(encoding.param("lvlTypes")).iter().filter_map(Attr::as_str));
     printer.delimited(" -> (", levels, ")", |printer, (expr, level)| write!(printer, "{expr} : {level}"));
     for key in ["posWidth", "crdWidth"] {
-        encoding.int_param(key).into_iter().for_each(|width| write!(printer, ", {key} = {width}"));
+        if let Some(width) = encoding.int_param(key) {
+            write!(printer, ", {key} = {width}");
+        }
     }
     printer.attr_in(", explicitVal = ", encoding.param("explicitVal"), "");
     printer.attr_in(", implicitVal = ", encoding.param("implicitVal"), "");

@@ -19,7 +19,10 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.directive(
         "sparse_tensor.LevelRange",
         |parser, parsed| {
-            parse_levels(parser).map(|levels| (0..2).for_each(|end| parsed.set_attr(end, Attr::index(levels[end]))))
+            let [low, high] = parse_levels(parser)?;
+            parsed.set_attr(0, Attr::index(low));
+            parsed.set_attr(1, Attr::index(high));
+            Ok(())
         },
         |printer, arguments| print_levels(printer, (0..2).filter_map(|end| arguments.attr(end))),
     );
@@ -122,11 +125,8 @@ fn parse_iterate(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     parser.expect_keyword("in")?;
     let space = parser.operand()?;
     let Header { coordinates, carried, iterators } = parse_header(parser, state, &[space], Delimiter::None)?;
-    parser.body_into(
-        state,
-        &[carried, coordinates, vec![Argument { ty: iterators[0], ..iterator }]].concat(),
-        YIELD,
-    )?;
+    let iterator = Argument { ty: iterators[0], ..iterator };
+    parser.body_into(state, &[carried, coordinates, vec![iterator]].concat(), YIELD)?;
     parser.attrs_into(state)
 }
 

@@ -50,7 +50,9 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     rules.ops("reinterpret_map", |op| {
-        let (from, to, site) = (encoding(op.operand(0))?, encoding(op.result(0))?, || op.plain());
+        let from = encoding(op.operand(0))?;
+        let to = encoding(op.result(0))?;
+        let site = || op.plain();
         ensure!(levels(from).len() == levels(to).len(), site(), "Level rank mismatch between source/dest tensors");
         ensure!(levels(from) == levels(to), site(), "Level type mismatch between source/dest tensors");
         ensure!(have_same_widths(from, to), site(), "Crd/Pos width mismatch between source/dest tensors");
@@ -62,7 +64,9 @@ pub(crate) fn register(hooks: &mut Hooks) {
         Ok(())
     });
     rules.ops("reorder_coo", |op| {
-        let (from, to, site) = (encoding(op.operand(0))?, encoding(op.result(0))?, || op.plain());
+        let from = encoding(op.operand(0))?;
+        let to = encoding(op.result(0))?;
+        let site = || op.plain();
         ensure!(
             dims_to_levels(from) == dims_to_levels(to),
             site(),
@@ -105,7 +109,9 @@ fn storage(op: Op<'_>, width: &str, noun: &str) -> Checked {
 }
 
 fn specifier_field(op: Op<'_>) -> Checked {
-    let (encoding, kind, site) = (encoding(op.operand(0))?, op.case("specifierKind"), || op.plain());
+    let encoding = encoding(op.operand(0))?;
+    let kind = op.case("specifierKind");
+    let site = || op.plain();
     let Some(level) = op.number("level") else {
         ensure!(kind == "val_mem_sz", site(), "missing level argument");
         return Ok(());
@@ -124,7 +130,8 @@ fn specifier_field(op: Op<'_>) -> Checked {
 
 /// The buffers that a tensor is assembled from, or taken apart into.
 fn fields<'a>(op: Op<'a>, tensor: Value<'a>, buffers: Values<'a>, values: Value<'a>) -> Checked {
-    let (encoding, site) = (encoding(tensor)?, || op.plain());
+    let encoding = encoding(tensor)?;
+    let site = || op.plain();
     let levels = levels(encoding);
     let shared = coo_start(&levels);
     if let Some(start) = shared {
@@ -135,10 +142,15 @@ fn fields<'a>(op: Op<'a>, tensor: Value<'a>, buffers: Values<'a>, values: Value<
             "input/output trailing COO level-ranks don't match"
         );
     }
-    let widths = levels[..shared.map_or(levels.len(), |start| start + 1)].iter().flat_map(|level| match () {
-        () if level.contains("compressed") => &["posWidth", "crdWidth"][..],
-        () if level.starts_with("dense") || level.starts_with("batch") => &[],
-        () => &["crdWidth"],
+    let with_buffers = &levels[..shared.map_or(levels.len(), |start| start + 1)];
+    let widths = with_buffers.iter().flat_map(|level| {
+        if level.contains("compressed") {
+            &["posWidth", "crdWidth"][..]
+        } else if level.starts_with("dense") || level.starts_with("batch") {
+            &[][..]
+        } else {
+            &["crdWidth"]
+        }
     });
     let wanted = widths.map(|width| overhead_type(encoding, width)).chain([element(tensor)]).collect_vec();
     ensure!(wanted.len() == buffers.len() + 1, site(), "inconsistent number of fields between input/output");
@@ -157,7 +169,8 @@ fn convert(op: Op<'_>) -> Checked {
 }
 
 fn concatenate(op: Op<'_>) -> Checked {
-    let (result, site) = (shape(op.result(0))?, || op.plain());
+    let result = shape(op.result(0))?;
+    let site = || op.plain();
     let (axis, rank) = (op.number("dimension").known()?, result.len());
     ensure!(op.operands().len() > 1, site(), "Need at least two tensors to concatenate.");
     let Some(axis) = position(axis, rank) else {

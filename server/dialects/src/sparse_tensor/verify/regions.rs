@@ -37,7 +37,9 @@ fn computation(op: Op<'_>, name: &str, region: Region<'_>, inputs: &[Type], outp
     if region.is_empty() {
         return Ok(());
     }
-    let (arguments, last, site) = (arguments(region)?, terminator(region)?, || op.plain());
+    let arguments = arguments(region)?;
+    let last = terminator(region)?;
+    let site = || op.plain();
     ensure!(arguments.len() == inputs.len(), site(), "{name} region must have exactly {} arguments", inputs.len());
     if let Some((index, ..)) = first_mismatch(arguments.types(), inputs.iter().copied()) {
         fail!(site(), "{name} region argument {} type mismatch", index + 1);
@@ -78,8 +80,9 @@ fn unary(op: Op<'_>) -> Checked {
 }
 
 fn for_each(op: Op<'_>) -> Checked {
-    let (arguments, inits, site) =
-        (arguments(op.region(0))?.types().collect_vec(), op.group("initArgs"), || op.plain());
+    let arguments = arguments(op.region(0))?.types().collect_vec();
+    let inits = op.group("initArgs");
+    let site = || op.plain();
     let rank = rank(op.operand(0))?;
     ensure!(arguments.len() == rank + 1 + inits.len(), site(), "Unmatched number of arguments in the block");
     ensure!(op.results().len() == inits.len(), site(), "Mismatch in number of init arguments and results");

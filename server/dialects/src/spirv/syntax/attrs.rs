@@ -30,9 +30,9 @@ fn print_interface(printer: &mut Printer, abi: &Parametric) {
         ")",
         Printer::attr_without_type,
     );
-    abi.param("storageClass")
-        .into_iter()
-        .for_each(|class| write!(printer, ", {}", case_keyword("StorageClass", Some(class))));
+    if let Some(class) = abi.param("storageClass") {
+        write!(printer, ", {}", case_keyword("StorageClass", Some(class)));
+    }
     printer.text(">");
 }
 
@@ -46,8 +46,8 @@ fn parse_triple(parser: &mut Parser<'_>) -> Parse<Attrs> {
             .list(Delimiter::Square, |parser| parse_case(parser, class, unknown))
             .map(|cases| Some(Attr::array(cases)))
     };
-    let (capabilities, extensions) =
-        (list("Capability", "unknown capability: ")?, list("Extension", "unknown extension: ")?);
+    let capabilities = list("Capability", "unknown capability: ")?;
+    let extensions = list("Extension", "unknown extension: ")?;
     parser
         .expect(">")
         .map(|()| params([("version", version), ("capabilities", capabilities), ("extensions", extensions)]))
@@ -72,16 +72,18 @@ fn parse_target(parser: &mut Parser<'_>) -> Parse<Attrs> {
     if parser.eat_keyword("api") {
         parser.between("=", |parser| set(parser, "clientAPI", "ClientAPI", "unknown client API: "), ",")?;
     }
+    let mut device = None;
     if parser.peek_keyword().is_some() {
         set(parser, "vendorID", "Vendor", "unknown vendor: ")?;
         if parser.eat(":") {
             set(parser, "deviceType", "DeviceType", "unknown device type: ")?;
-            target.extend(
-                parser.eat(":").then(|| parser.integer_of(32)).transpose()?.map(|id| ("deviceID", Attr::i64(id))),
-            );
+            if parser.eat(":") {
+                device = Some(Attr::i64(parser.integer_of(32)?));
+            }
         }
         parser.expect(",")?;
     }
+    target.extend(device.map(|id| ("deviceID", id)));
     target.set("limits", parser.attr_of_kind(|limits| limits.as_named("spirv.resource_limits").is_some())?);
     parser.expect(">").map(|()| target)
 }

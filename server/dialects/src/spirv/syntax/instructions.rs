@@ -35,7 +35,9 @@ pub(super) fn register(hooks: &mut Hooks) {
         },
     );
     hooks.directive("spirv.ImageOperands", parse_image_operands, |printer, arguments| {
-        arguments.attr(0).and_then(enum_keyword).into_iter().for_each(|flags| write!(printer, "[\"{flags}\"]"));
+        if let Some(flags) = arguments.attr(0).and_then(enum_keyword) {
+            write!(printer, "[\"{flags}\"]");
+        }
     });
 }
 
@@ -61,10 +63,8 @@ fn pointer_to(parser: &Parser<'_>, pointee: Type, class: Attr) -> Type {
 /// Writes ` "StorageClass" %pointer`, and returns the type pointed to.
 fn print_pointer(printer: &mut OpPrinter<'_>, pointer: Value<'_>) -> Option<Type> {
     let ty = pointer.ty().as_named("spirv.ptr");
-    printer.value_after(
-        &format!(" \"{}\" ", case_keyword("StorageClass", ty.and_then(|ty| ty.param("storageClass")))),
-        pointer,
-    );
+    let class = case_keyword("StorageClass", ty.and_then(|ty| ty.param("storageClass")));
+    printer.value_after(&format!(" \"{class}\" "), pointer);
     ty?.type_param("pointeeType")
 }
 
@@ -152,13 +152,8 @@ fn parse_variable(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
     let (ty, pointer) = parse_pointer_type(parser)?;
     state.add_operands(&initializer, pointer.type_param("pointeeType").unwrap_or_else(Type::unknown));
     state.result_types.push(ty);
-    super::set_enum(
-        parser,
-        state,
-        "storage_class",
-        case_keyword("StorageClass", pointer.param("storageClass")),
-        parser.offset(),
-    )
+    let class = case_keyword("StorageClass", pointer.param("storageClass"));
+    super::set_enum(parser, state, "storage_class", class, parser.offset())
 }
 
 fn print_variable(printer: &mut OpPrinter<'_>, op: Op<'_>) {

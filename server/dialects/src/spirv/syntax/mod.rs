@@ -20,10 +20,8 @@ pub(crate) fn register(hooks: &mut Hooks) {
 fn parse_case(parser: &mut Parser<'_>, class: &str, unknown: &str) -> Parse<Attr> {
     let (span, keyword) = (parser.token_span(), parser.keyword()?);
     let def = enum_def("spirv", class);
-    let cases = || ir::Remedy::OneOf(def.cases.iter().map(|case| case.keyword.clone()).collect());
-    let value = def
-        .case_value(keyword)
-        .ok_or_else(|| parser.error(span, format_args!("{unknown}{keyword}")).remedy(cases()))?;
+    let failure = || parser.error(span, format_args!("{unknown}{keyword}")).one_of(def.keywords());
+    let value = def.case_value(keyword).ok_or_else(failure)?;
     Ok(Attr::i64(value as i64))
 }
 

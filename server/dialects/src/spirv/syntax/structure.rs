@@ -100,7 +100,9 @@ fn parse_entry_point(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse {
 }
 
 fn print_entry_point(printer: &mut OpPrinter<'_>, op: Op<'_>) {
-    op.attr("execution_model").and_then(enum_keyword).into_iter().for_each(|model| write!(printer, " \"{model}\""));
+    if let Some(model) = op.attr("execution_model").and_then(enum_keyword) {
+        write!(printer, " \"{model}\"");
+    }
     printer.attr_in(" ", op.attr("fn"), "");
     print_tail(printer, op.attr("interface"));
 }
@@ -172,7 +174,9 @@ fn parse_spec_constant(parser: &mut OpParser<'_>, state: &mut OpState) -> Parse 
 
 fn print_spec_constant(printer: &mut OpPrinter<'_>, op: Op<'_>) {
     function::print_symbol(printer, op);
-    op.attr("spec_id").and_then(Attr::as_i64).into_iter().for_each(|id| write!(printer, " spec_id({id})"));
+    if let Some(id) = op.attr("spec_id").and_then(Attr::as_i64) {
+        write!(printer, " spec_id({id})");
+    }
     printer.attr_in(" = ", op.attr("default_value"), "");
 }
 

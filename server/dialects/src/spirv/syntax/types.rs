@@ -123,12 +123,13 @@ fn parse_matrix(parser: &mut Parser<'_>) -> Parse<Attrs> {
 /// Writes an array, a runtime array or a matrix.
 fn print_array(printer: &mut Printer, ty: &Parametric) {
     printer.text("<");
-    ty.int_param("numElements")
-        .or(ty.int_param("numColumns"))
-        .into_iter()
-        .for_each(|count| write!(printer, "{count} x "));
+    if let Some(count) = ty.int_param("numElements").or(ty.int_param("numColumns")) {
+        write!(printer, "{count} x ");
+    }
     printer.list(ty.param("columnType").or(ty.param("elementType")), Printer::attr);
-    ty.int_param("arrayStride").into_iter().for_each(|stride| write!(printer, ", stride={stride}"));
+    if let Some(stride) = ty.int_param("arrayStride") {
+        write!(printer, ", stride={stride}");
+    }
     printer.text(">");
 }
 
@@ -248,7 +249,9 @@ fn parse_member(parser: &mut Parser<'_>, arrange: Arrange) -> Parse<(Attr, Optio
     if parser.eat("[") {
         offset = parser.optional_integer_of(32)?;
         if !parser.at("]") {
-            offset.map_or(Ok(()), |_| parser.expect(","))?;
+            if offset.is_some() {
+                parser.expect(",")?;
+            }
             decorations = parse_decorations(parser, arrange)?;
         }
         parser.expect("]")?;
@@ -259,10 +262,8 @@ fn parse_member(parser: &mut Parser<'_>, arrange: Arrange) -> Parse<(Attr, Optio
 /// Each decoration is a list of its case and, if it has one, its value.
 fn parse_decorations(parser: &mut Parser<'_>, arrange: Arrange) -> Parse<Attr> {
     let mut decorations = parser.list(Delimiter::None, |parser| {
-        Ok((
-            parse_case(parser, "Decoration", "unknown attribute: ")?,
-            parser.eat("=").then(|| parser.attr()).transpose()?,
-        ))
+        let case = parse_case(parser, "Decoration", "unknown attribute: ")?;
+        Ok((case, parser.eat("=").then(|| parser.attr()).transpose()?))
     })?;
     arrange(&mut decorations);
     Ok(Attr::array(decorations.into_iter().map(|(case, value)| Attr::array([case].into_iter().chain(value)))))
@@ -278,30 +279,24 @@ fn print_struct(printer: &mut Printer, ty: &Parametric) {
     let name = ty.param("identifier").and_then(Attr::as_flat_symbol);
     write!(printer, "<{}", name.unwrap_or_default());
     if let Some(types) = ty.param("elementTypes").and_then(Attr::as_array) {
-        printer.delimited(
-            if name.is_some() { ", (" } else { "(" },
-            types.iter().enumerate(),
-            ")",
-            |printer, (index, member)| {
-                printer.attr(member);
-                let (offset, decorations) = (
-                    elements(ty.param("offsets")).get(index),
-                    elements(elements(ty.param("memberDecorations")).get(index)),
-                );
-                if offset.is_some() || !decorations.is_empty() {
-                    printer.delimited(
-                        " [",
-                        offset,
-                        if offset.is_some() && !decorations.is_empty() { ", " } else { "" },
-                        Printer::attr_without_type,
-                    );
-                    printer.delimited("", decorations, "]", print_decoration);
-                }
-            },
-        );
+        let (offsets, decorations) = (elements(ty.param("offsets")), elements(ty.param("memberDecorations")));
+        printer.text(if name.is_some() { ", " } else { "" });
+        printer.delimited("(", types.iter().enumerate(), ")", |printer, (index, member)| {
+            print_member(printer, member, offsets.get(index), elements(decorations.get(index)));
+        });
     }
-    elements(ty.param("structDecorations"))
-        .iter()
-        .for_each(|decoration| printer.delimited(", ", [decoration], "", print_decoration));
+    for decoration in elements(ty.param("structDecorations")) {
+        printer.text(", ");
+        print_decoration(printer, decoration);
+    }
     printer.text(">");
+}
+
+fn print_member(printer: &mut Printer, ty: &Attr, offset: Option<&Attr>, decorations: &[Attr]) {
+    printer.attr(ty);
+    if offset.is_some() || !decorations.is_empty() {
+        let separator = if offset.is_some() && !decorations.is_empty() { ", " } else { "" };
+        printer.delimited(" [", offset, separator, Printer::attr_without_type);
+        printer.delimited("", decorations, "]", print_decoration);
+    }
 }

@@ -82,8 +82,9 @@ pub(super) fn register(rules: &mut Rules<'_>) {
     });
     rules.ops("MatrixTimesMatrix", matrix_product);
     rules.ops("MatrixTimesVector", |op| {
-        let ((rows, columns), length, result) =
-            (matrix(op.operand(0))?, count(op.operand(1).ty()), count(op.result(0).ty()));
+        let (rows, columns) = matrix(op.operand(0))?;
+        let length = count(op.operand(1).ty());
+        let result = count(op.result(0).ty());
         ensure!(columns == length, op, "matrix columns ({columns}) must match vector operand size ({length})");
         ensure!(result == rows, op, "result size ({result}) must match the matrix rows ({rows})");
         ensure!(
@@ -140,7 +141,8 @@ fn bitcast(op: Op<'_>) -> Checked {
 }
 
 fn frexp(op: Op<'_>) -> Checked {
-    let (operand, site) = (op.operand(0).ty(), || op.plain().on_result(0));
+    let operand = op.operand(0).ty();
+    let site = || op.plain().on_result(0);
     let [significand, exponent] = members(op.result(0).ty()).known()?[..] else {
         fail!(site(), "result type must be a struct type with two memebers")
     };
@@ -186,8 +188,10 @@ fn integer_dot(op: Op<'_>) -> Checked {
 }
 
 fn matrix_product(op: Op<'_>) -> Checked {
-    let (left, right, result, site) =
-        (matrix(op.operand(0))?, matrix(op.operand(1))?, matrix(op.result(0))?, || op.plain());
+    let left = matrix(op.operand(0))?;
+    let right = matrix(op.operand(1))?;
+    let result = matrix(op.result(0))?;
+    let site = || op.plain();
     ensure!(left.1 == right.0, site(), "left matrix columns' count must be equal to the right matrix rows' count");
     ensure!(right.1 == result.1, site(), "right and result matrices must have equal columns' count");
     ensure!(

@@ -28,13 +28,13 @@ fn is_multisampled(image: &Parametric) -> bool {
 fn query_size(op: Op<'_>) -> Checked {
     let image = image(op)?;
     let dim = parameter_case(image, "dim", "Dim");
-    let wanted = i64::from(is_arrayed(image))
-        + match dim {
-            "Dim1D" | "Buffer" => 1,
-            "Dim2D" | "Cube" | "Rect" => 2,
-            "Dim3D" => 3,
-            _ => fail!(op.plain(), "the Dim operand of the image type must be 1D, 2D, 3D, Buffer, Cube, or Rect"),
-        };
+    let sizes = match dim {
+        "Dim1D" | "Buffer" => 1,
+        "Dim2D" | "Cube" | "Rect" => 2,
+        "Dim3D" => 3,
+        _ => fail!(op.plain(), "the Dim operand of the image type must be 1D, 2D, 3D, Buffer, Cube, or Rect"),
+    };
+    let wanted = sizes + i64::from(is_arrayed(image));
     ensure!(
         is_among(dim, "Buffer Rect")
             || is_multisampled(image)
@@ -52,8 +52,9 @@ fn query_size(op: Op<'_>) -> Checked {
 }
 
 fn image_operands(op: Op<'_>) -> Checked {
-    let (flags, mut arguments, site) =
-        (op.cases("image_operands"), op.group("operand_arguments").types(), || op.plain());
+    let flags = op.cases("image_operands");
+    let mut arguments = op.group("operand_arguments").types();
+    let site = || op.plain();
     let has_flags = op.flag("image_operands") || arguments.len() == 0;
     ensure!(has_flags, site(), "the Image Operands should encode what operands follow, as per Image Operands");
     ensure!(
@@ -61,8 +62,9 @@ fn image_operands(op: Op<'_>) -> Checked {
         site(),
         "it is invalid to set both the Lod and Grad bits"
     );
-    let (image, is_explicit, is_fetch) =
-        (image(op)?, op.name() == "spirv.ImageSampleExplicitLod", op.name() == "spirv.ImageFetch");
+    let image = image(op)?;
+    let is_explicit = op.name() == "spirv.ImageSampleExplicitLod";
+    let is_fetch = op.name() == "spirv.ImageFetch";
     for flag in flags {
         match flag {
             "Bias" | "Lod" => {

@@ -181,7 +181,9 @@ fn entry_point(op: Op<'_>) -> Checked {
 }
 
 fn composite_constant(op: Op<'_>) -> Checked {
-    let (ty, constituents, site) = (declared_type(op)?, op.items("constituents"), || op.plain());
+    let ty = declared_type(op)?;
+    let constituents = op.items("constituents");
+    let site = || op.plain();
     ensure!(part(ty, 0).is_some(), site(), "result type must be a composite type, but provided '{ty}'");
     ensure!(ty.as_named("spirv.coopmatrix").is_none(), site(), "unsupported composite type  '{ty}'");
     let (wanted, found) = (length(ty).known()?, constituents.len());

@@ -96,8 +96,8 @@ fn callee<'a>(op: Op<'a>, reference: &Attr, role: &str) -> Checked<(Op<'a>, (ods
 fn for_each_match(op: Op<'_>) -> Checked {
     let site = || op.plain();
     for (matcher, action) in op.items("matchers").iter().zip(op.items("actions")) {
-        let ((sequence, (inputs, matched)), (_, (taken, results))) =
-            (callee(op, matcher, "matcher")?, callee(op, action, "action")?);
+        let (sequence, (inputs, matched)) = callee(op, matcher, "matcher")?;
+        let (_, (taken, results)) = callee(op, action, "action")?;
         let (operands, count) = (op.operands().len(), inputs.len());
         ensure!(
             operands == count,
@@ -136,7 +136,8 @@ fn for_each_match(op: Op<'_>) -> Checked {
 }
 
 fn collect_matching(op: Op<'_>) -> Checked {
-    let ((matcher, (inputs, results)), site) = (callee(op, op.attr("matcher").known()?, "matcher")?, || op.plain());
+    let (matcher, (inputs, results)) = callee(op, op.attr("matcher").known()?, "matcher")?;
+    let site = || op.plain();
     ensure!(
         inputs.len() == 1 && are_same_kind(inputs[0], op.operand(0).ty()),
         site(),
