@@ -55,3 +55,12 @@ spirv.module Logical GLSL450 {
     linkage_attributes = #spirv.linkage_attributes<linkage_name = "<Import>", linkage_type = <Export>>
   }
 }
+
+// -----
+
+// This is valid: the size of a cluster is unsigned.
+func.func @f(%x: f32, %delta: i32) {
+  %size = spirv.Constant 2147483648 : i32
+  %0 = spirv.GroupNonUniformRotateKHR <Workgroup> %x, %delta, cluster_size(%size) : f32, i32, i32 -> f32
+  return
+}

@@ -76,7 +76,7 @@ fn cluster_size(op: Op<'_>) -> Checked {
     let is_constant = may_come_from(size, |source| source.name() == "spirv.Constant");
     ensure!(is_constant, op.on_value(size), "cluster size operand must come from a constant op");
     ensure!(
-        literal_int(size).known()?.count_ones() == 1,
+        (literal_int(size).known()? as u32).is_power_of_two(),
         op.on_value(size),
         "cluster size operand must be a power of two"
     );
