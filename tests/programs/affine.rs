@@ -22,7 +22,8 @@ pub fn case(seed: u64) -> Case {
         }
         split_and_join(program);
         program.line("}");
-        program.values.truncate(3);
+        // What the loop defined is out of scope, and has been printed.
+        program.values.clear();
     })
 }
 

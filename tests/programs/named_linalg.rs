@@ -31,7 +31,7 @@ const OTHERS: &str = "copy fill select reduce map";
 pub fn names() -> Vec<&'static str> {
     let ops = ide::Registry::builtin().dialect("linalg").unwrap().ops();
     let all = ops.map(|op| op.name.as_str().strip_prefix("linalg.").unwrap());
-    let windowed = all.filter(|name| name.contains("conv_") || name.starts_with("pooling_")).sorted();
+    let windowed = all.filter(|name| is_windowed(name)).sorted();
     let elementwise = [UNARY, BINARY, OTHERS].into_iter().flat_map(|names| names.split(' '));
     windowed.chain(PRODUCTS.iter().map(|&(name, _)| name)).chain(elementwise).collect()
 }
@@ -42,7 +42,7 @@ pub fn case(seed: u64) -> Case {
     let mut generator = Generator { program: Program::new(seed), inputs: Vec::new(), sizes: HashMap::new() };
     match PRODUCTS.iter().find(|(own, _)| *own == name) {
         Some((_, dimensions)) => generator.product(name, dimensions),
-        None if name.contains("conv_") || name.starts_with("pooling_") => generator.windowed(name),
+        None if is_windowed(name) => generator.windowed(name),
         None if OTHERS.split(' ').contains(&name) => generator.other(name),
         None => generator.elementwise(name),
     }
@@ -199,6 +199,10 @@ impl Generator {
         let shape = self.shape(output);
         self.program.print_tensor(&result, &shape, element);
     }
+}
+
+fn is_windowed(name: &str) -> bool {
+    name.contains("conv_") || name.starts_with("pooling_")
 }
 
 fn indexing_maps(loops: &str, operands: &[String]) -> String {

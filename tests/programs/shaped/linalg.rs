@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Generator;
+use super::{Generator, dimension_list};
 
 impl Generator {
     pub(super) fn linalg_step(&mut self, kind: u8, name: &str, shape: &[usize]) {
@@ -54,10 +54,9 @@ impl Generator {
         if self.program.rng.bool() {
             self.program.rng.shuffle(&mut output);
         }
-        let loops = (0..sizes.len()).map(|dim| format!("d{dim}")).join(", ");
-        let maps = [&own, &other, &output].map(|dims| {
-            format!("affine_map<({loops}) -> ({})>", dims.iter().map(|&dim| format!("d{}", names[dim])).join(", "))
-        });
+        let loops = dimension_list(0..sizes.len());
+        let maps = [&own, &other, &output]
+            .map(|dims| format!("affine_map<({loops}) -> ({})>", dimension_list(dims.iter().map(|&dim| names[dim]))));
         let iterators = (0..sizes.len())
             .map(|dim| if reduced.map(|at| names[at]) == Some(dim) { "reduction" } else { "parallel" })
             .collect_vec();

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Generator;
+use super::{Generator, dimension_list};
 use crate::programs::shaped_type;
 
 impl Generator {
@@ -18,8 +18,7 @@ impl Generator {
             }
             3 | 4 => {
                 let (new, order) = self.permutation(shape);
-                let [from, to] =
-                    [(0..shape.len()).collect(), order].map(|dims| dims.iter().map(|dim| format!("d{dim}")).join(", "));
+                let (from, to) = (dimension_list(0..shape.len()), dimension_list(order));
                 self.define(&format!("memref.transpose {name} ({from}) -> ({to}) : {ty} to RESULT"), &new);
             }
             5 => {

@@ -57,6 +57,11 @@ pub fn case(seed: u64, flavour: Flavour) -> Case {
     Case { inputs: generator.inputs, body: generator.program.body }
 }
 
+/// `d0, d2, …`
+fn dimension_list(dims: impl IntoIterator<Item = usize>) -> String {
+    dims.into_iter().map(|dim| format!("d{dim}")).join(", ")
+}
+
 impl Generator {
     fn size(&mut self) -> usize {
         self.program.choose(&[1, 2, 2, 3, 4])

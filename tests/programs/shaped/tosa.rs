@@ -21,16 +21,6 @@ impl Generator {
                 attributes = format!("perms = array<i32: {}>", order.iter().join(", "));
                 "transpose"
             }
-            8 if self.program.rng.bool() => self.program.choose(&["abs", "clz", "bitwise_not"]),
-            8 => {
-                let (ones, amount) = (vec![1; shape.len()], self.program.rng.u8(..4));
-                operands.push((self.input_of(&ones, &amount.to_string()), self.ty(&ones)));
-                let op = self.program.choose(&["logical_left_shift", "arithmetic_right_shift"]);
-                if op == "arithmetic_right_shift" {
-                    attributes = format!("round = {}", self.program.rng.bool());
-                }
-                op
-            }
             2 => {
                 new = self.reshaped(shape).0;
                 extents.push(new.clone());
@@ -47,6 +37,16 @@ impl Generator {
                 extents.push(low.into_iter().interleave(high).collect());
                 new = padded;
                 "pad"
+            }
+            8 if self.program.rng.bool() => self.program.choose(&["abs", "clz", "bitwise_not"]),
+            8 => {
+                let (ones, amount) = (vec![1; shape.len()], self.program.rng.u8(..4));
+                operands.push((self.input_of(&ones, &amount.to_string()), self.ty(&ones)));
+                let op = self.program.choose(&["logical_left_shift", "arithmetic_right_shift"]);
+                if op == "arithmetic_right_shift" {
+                    attributes = format!("round = {}", self.program.rng.bool());
+                }
+                op
             }
             _ => {
                 attributes = format!("axis = {axis} : i32");

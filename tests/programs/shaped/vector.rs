@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::programs::shaped_type;
-
 use super::Generator;
+use crate::programs::shaped_type;
 
 impl Generator {
     pub(super) fn vector_step(&mut self, kind: u8, name: &str, shape: &[usize]) {
@@ -93,8 +92,8 @@ impl Generator {
 
     /// Reads a square from one tensor and writes it to another. There are few places, so that transfers meet.
     pub(super) fn transfer_step(&mut self, name: &str, shape: &[usize]) {
-        let (square, ty, filler) = (vec![2; 2], self.ty(shape), self.filler());
-        let vector = shaped_type("vector", &square, "i32");
+        let (ty, filler) = (self.ty(shape), self.filler());
+        let vector = shaped_type("vector", &[2, 2], "i32");
         let (indices, rest) = self.transfer_place(shape);
         let read =
             self.program.temporary(&format!("vector.transfer_read {name}[{indices}], {filler}{rest} : {ty}, {vector}"));
