@@ -9,6 +9,7 @@ import { createInterface } from "node:readline";
 import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 
 const EXTENSION = path.join(__dirname, "..");
+const TIMEOUT = 60_000;
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -61,7 +62,7 @@ export class Workbench {
 
     try {
       const page = await browser.newPage({ viewport: { width: 1200, height: 500 } });
-      page.setDefaultTimeout(60_000);
+      page.setDefaultTimeout(TIMEOUT);
       await page.route(
         (url) => url.hostname !== "127.0.0.1",
         (route) => route.abort(),
@@ -96,10 +97,9 @@ export class Workbench {
   private async openAndPick(key: string, typed: string, label: string): Promise<void> {
     const attempt = async (timeout: number): Promise<void> => {
       await this.page.keyboard.press(key);
-      await this.quickInput.fill(typed, { timeout });
-      await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click({ timeout });
+      await this.pick(typed, label, timeout);
     };
-    await attempt(10_000).catch(() => attempt(60_000));
+    await attempt(10_000).catch(() => attempt(TIMEOUT));
   }
 
   /** Shows the hover at a position, which must hold `text`. */
@@ -130,9 +130,9 @@ export class Workbench {
   }
 
   /** Types into the open quick pick and chooses the row with that label. */
-  async pick(typed: string, label = typed): Promise<void> {
-    await this.quickInput.fill(typed);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  private async pick(typed: string, label = typed, timeout = TIMEOUT): Promise<void> {
+    await this.page.locator(".quick-input-box input").fill(typed, { timeout });
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click({ timeout });
   }
 
   /** The visible lines that hold `text`. */
@@ -142,10 +142,6 @@ export class Workbench {
 
   get graph(): FrameLocator {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
-  }
-
-  private get quickInput(): Locator {
-    return this.page.locator(".quick-input-box input");
   }
 }
 
