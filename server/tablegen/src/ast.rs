@@ -20,6 +20,8 @@ pub struct Fault {
     pub at: At,
     pub within: Option<At>,
     pub missing_include: Option<String>,
+    /// Whether a value is only lacking, which a `field` may put up with.
+    pub is_unresolved: bool,
 }
 
 pub struct Program {
@@ -73,7 +75,7 @@ pub struct Reference {
 /// One step in making a record, in the order in which the steps take effect.
 pub enum Member {
     Inherit(Reference),
-    Field { name: Symbol, ty: Type, value: Expr },
+    Field { name: Symbol, ty: Type, value: Expr, may_be_unresolved: bool },
     Let(Arc<Let>),
     Variable(Variable, Expr),
     Assert(Expr, Expr),
@@ -158,9 +160,24 @@ pub struct Piece {
     pub last: Option<Expr>,
 }
 
+impl Fault {
+    /// Notes the value that could not be used. If some of it is unset, the result is only unresolved.
+    pub fn about(mut self: Box<Self>, value: &Value) -> Box<Fault> {
+        let has_unset = |value: &Value| value.as_list().unwrap_or(std::slice::from_ref(value)).contains(&Value::Unset);
+        self.is_unresolved = value.as_list().unwrap_or(std::slice::from_ref(value)).iter().any(has_unset);
+        self
+    }
+}
+
 impl At {
     pub fn fault(self, message: impl Display) -> Box<Fault> {
-        Box::new(Fault { message: message.to_string(), at: self, within: None, missing_include: None })
+        Box::new(Fault {
+            message: message.to_string(),
+            at: self,
+            within: None,
+            missing_include: None,
+            is_unresolved: false,
+        })
     }
 
     pub fn position(self, files: &[Arc<Path>]) -> Position {

@@ -35,7 +35,7 @@ pub struct Position {
     pub column: u32,
 }
 
-/// The value of a field. A bit is an integer, code a string, and `bits<n>` a list.
+/// The value of a field. A bit is an integer, and code a string.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Value {
     #[default]
@@ -43,6 +43,8 @@ pub enum Value {
     Int(i64),
     String(Arc<str>),
     List(Arc<[Value]>),
+    /// Least significant first.
+    Bits(Arc<[Value]>),
     Record(RecordId),
     Dag(Arc<Dag>),
 }
@@ -159,8 +161,9 @@ impl std::fmt::Display for Position {
 }
 
 impl Value {
+    /// The elements of a list or of bits.
     pub fn as_list(&self) -> Option<&[Value]> {
-        if let Value::List(values) = self { Some(values) } else { None }
+        if let Value::List(values) | Value::Bits(values) = self { Some(values) } else { None }
     }
 
     pub fn as_str(&self) -> Option<&str> {

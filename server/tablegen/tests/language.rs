@@ -23,7 +23,9 @@ fn show(records: &Records, value: &Value) -> String {
         Value::Int(number) => number.to_string(),
         Value::String(text) => format!("'{text}'"),
         Value::Record(id) => records.get(*id).name().into(),
-        Value::List(values) => format!("[{}]", values.iter().map(|it| show(records, it)).collect::<Vec<_>>().join(" ")),
+        Value::List(values) | Value::Bits(values) => {
+            format!("[{}]", values.iter().map(|it| show(records, it)).collect::<Vec<_>>().join(" "))
+        }
         Value::Dag(dag) => {
             let arguments = dag
                 .arguments
@@ -53,6 +55,28 @@ fn fields_are_bound_late() {
     check("class C<int a = 1, int b = 2> { list<int> x = [a, b]; } def R : C<b = 5>;", "[1 5]");
     check("def R { bits<4> x = 0b0110; let x{3, 0} = 0b11; }", "[1 1 1 1]");
     check("class F<int n> { int r = !if(!eq(n, 0), 1, !mul(n, F<!sub(n, 1)>.r)); } def R { int x = F<5>.r; }", "120");
+}
+
+#[test]
+fn bits_are_pasted_as_numbers() {
+    check("def R { string x = 0b11 # \"a\"; }", "'3a'");
+    check("def R { bits<2> b = 2; string x = {1, 1} # b # b{1}; }", "'321'");
+    check("def R { list<bit> x = [1] # [0]; }", "[1 0]");
+}
+
+#[test]
+fn only_a_field_may_stay_unresolved() {
+    for value in ["!add(i, 1)", "!add(b, 1)", "!if(i, 1, 0)", "k.v", "K<i>.v", "!size(\"a\" # i)", "x"] {
+        let text = |keyword| {
+            format!(
+                "class K<int n> {{ int v = !add(n, 1); }} def R {{ int i; bits<2> b; K k; {keyword} int x; let x = {value}; }}"
+            )
+        };
+        check(&text("field"), "?");
+        assert!(run(&text("")).is_err(), "{value}");
+    }
+    check_error("def R { int i; field int y = !add(i, 1); int x = y; }", "'!add' cannot be applied to [?, 1]");
+    check_error("def R { field int x = \"s\"; }", "expected a value of type 'int'");
 }
 
 #[test]

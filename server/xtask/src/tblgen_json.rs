@@ -79,7 +79,7 @@ impl<'a> Comparison<'a> {
             (Value::Unset, Json::Null) => {}
             (Value::Int(ours), _) if theirs.as_i64() == Some(*ours) => {}
             (Value::String(ours), Json::String(theirs)) if unnumbered(ours) == unnumbered(theirs) => {}
-            (Value::List(ours), Json::Array(theirs)) if ours.len() == theirs.len() => {
+            (Value::List(ours) | Value::Bits(ours), Json::Array(theirs)) if ours.len() == theirs.len() => {
                 ours.iter().zip(theirs).try_for_each(|(ours, theirs)| self.value(ours, theirs))?;
             }
             (Value::Record(id), _) if theirs["kind"] == "def" => {

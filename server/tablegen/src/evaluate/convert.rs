@@ -49,23 +49,21 @@ impl<'p> Evaluator<'p> {
 
     pub(super) fn converted(&self, value: &Value, ty: &Type) -> Option<Value> {
         match (value, ty) {
-            (Value::Unset, Type::Bits(width)) => Some(Value::List(vec![Value::Unset; *width].into())),
+            (Value::Unset, Type::Bits(width)) => Some(Value::Bits(vec![Value::Unset; *width].into())),
             (Value::Unset, _) | (Value::String(_), Type::String) | (Value::Dag(_), Type::Dag) => Some(value.clone()),
             (Value::Record(id), Type::Class(class)) => self.records.get(*id).is(class).then(|| value.clone()),
             (_, Type::Int) => as_int(value).map(Value::Int),
-            (Value::List(bits), Type::Bit) if bits.len() == 1 => self.converted(&bits[0], ty),
+            (Value::Bits(bits), Type::Bit) if bits.len() == 1 => self.converted(&bits[0], ty),
             (Value::Int(0 | 1), Type::Bit) => Some(value.clone()),
             (&Value::Int(number), &Type::Bits(width)) => {
                 let fits = width >= 64 || number >> width == 0 || (width > 0 && number >> (width - 1) == -1);
                 fits.then(|| {
-                    Value::List(
+                    Value::Bits(
                         (0..width).map(|index| Value::Int((index < 64 && number >> index & 1 == 1).into())).collect(),
                     )
                 })
             }
-            (Value::List(bits), Type::Bits(width)) => {
-                (bits.len() == *width && bits.iter().all(is_bit)).then(|| value.clone())
-            }
+            (Value::Bits(bits), Type::Bits(width)) => (bits.len() == *width).then(|| value.clone()),
             (Value::List(values), Type::List(element)) => match **element {
                 // These change no element, so the list is shared.
                 Type::String | Type::Dag | Type::Class(_) => {
@@ -83,6 +81,7 @@ impl<'p> Evaluator<'p> {
             "expected a value of type '{expected}', but got '{}'",
             &shown[..shown.floor_char_boundary(200)]
         ))
+        .about(value)
     }
 
     pub(super) fn show(&self, value: &Value, depth: usize) -> String {
@@ -96,6 +95,7 @@ impl<'p> Evaluator<'p> {
             Value::Record(id) => self.records.get(*id).name().to_owned(),
             _ if depth >= MAX_SHOWN_DEPTH => "...".to_owned(),
             Value::List(values) => format!("[{}]", values.iter().map(|value| self.show(value, depth + 1)).join(", ")),
+            Value::Bits(bits) => format!("{{ {} }}", bits.iter().rev().map(|bit| self.show(bit, depth + 1)).join(", ")),
             Value::Dag(dag) => {
                 let arguments =
                     dag.arguments.iter().map(|(value, name)| format!(" {}", labelled(value, name))).join(",");
@@ -109,7 +109,7 @@ impl<'p> Evaluator<'p> {
 pub(super) fn as_int(value: &Value) -> Option<i64> {
     match value {
         Value::Int(number) => Some(*number),
-        Value::List(bits) if !bits.is_empty() => bits.iter().rev().try_fold(0i64, |high, bit| match bit {
+        Value::Bits(bits) if !bits.is_empty() => bits.iter().rev().try_fold(0i64, |high, bit| match bit {
             Value::Int(bit @ (0 | 1)) => Some(high << 1 | bit),
             _ => None,
         }),

@@ -74,7 +74,7 @@ impl<'p> Evaluator<'p> {
                 let value = self.value(bits, scope)?;
                 let bits = if let Value::Int(_) = value { self.convert(value, &Type::Bits(64), at)? } else { value };
                 let bits = bits.as_list().ok_or_else(|| self.mismatch(&bits, "bits", at))?;
-                Value::List(
+                Value::Bits(
                     self.indices(pieces, scope)?
                         .into_iter()
                         .rev()
@@ -99,7 +99,10 @@ impl<'p> Evaluator<'p> {
             _ => None,
         };
         found.ok_or_else(|| {
-            record.at.fault(format_args!("Cannot access field '{name}' of value '{}'", self.show(&value, 0)))
+            record
+                .at
+                .fault(format_args!("Cannot access field '{name}' of value '{}'", self.show(&value, 0)))
+                .about(&value)
         })?
     }
 
@@ -114,7 +117,7 @@ impl<'p> Evaluator<'p> {
             self.spend(own.len(), part.at)?;
             bits.extend_from_slice(own);
         }
-        Ok(Value::List(bits.into()))
+        Ok(Value::Bits(bits.into()))
     }
 
     fn ranges(&mut self, pieces: &'p [Piece], scope: &Scope) -> Fallible<Vec<Value>> {

@@ -60,10 +60,11 @@ impl<'p> Evaluator<'p> {
             .or_else(|| self.dag(name, ty, &operands))
             .or_else(|| self.typed(name, ty?, &operands));
         let Some(result) = result else {
-            let shown = self.show(&Value::List(operands.into()), 0);
-            return Err(
-                at.fault(format_args!("'!{name}' cannot be applied to {}", &shown[..shown.floor_char_boundary(200)]))
-            );
+            let operands = Value::List(operands.into());
+            let shown = self.show(&operands, 0);
+            return Err(at
+                .fault(format_args!("'!{name}' cannot be applied to {}", &shown[..shown.floor_char_boundary(200)]))
+                .about(&operands));
         };
         self.spend(result.as_str().map_or(0, str::len), at).map(|()| result)
     }

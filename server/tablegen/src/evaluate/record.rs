@@ -15,8 +15,8 @@ pub(super) struct Draft<'p> {
     pub id: RecordId,
     /// The cell of each field.
     fields: FxHashMap<&'p str, usize>,
-    /// The fields in the order of their declaration.
-    declared: Vec<(&'p Symbol, usize)>,
+    /// The fields in the order of their declaration, each with its cell and whether it may stay unresolved.
+    declared: Vec<(&'p Symbol, usize, bool)>,
     cells: Vec<Cell<'p>>,
     assertions: Vec<(&'p Expr, &'p Expr, Scope)>,
 }
@@ -59,8 +59,14 @@ impl<'p> Evaluator<'p> {
         self.drafts.push(Draft { id, fields, declared, cells, assertions });
         lay_out(self, draft)?;
         let declared = std::mem::take(&mut self.drafts[draft].declared).into_iter();
-        let fields =
-            declared.map(|(name, cell)| Ok((name.clone(), self.force(draft, cell)?))).collect::<Fallible<_>>()?;
+        let fields = declared.map(|(name, cell, may_be_unresolved)| match self.force(draft, cell) {
+            Err(fault) if may_be_unresolved && fault.is_unresolved => {
+                self.drafts.truncate(draft + 1);
+                Ok((name.clone(), Value::Unset))
+            }
+            value => Ok((name.clone(), value?)),
+        });
+        let fields = fields.collect::<Fallible<_>>()?;
         for (condition, message, scope) in std::mem::take(&mut self.drafts[draft].assertions) {
             self.assert(condition, message, &scope)?;
         }
@@ -101,14 +107,14 @@ impl<'p> Evaluator<'p> {
                         Some(evaluator.defer(reference.arguments[index].as_ref()?, Some(&parameters[index].ty), &scope))
                     })?;
                 }
-                Member::Field { name, ty, value } => {
+                Member::Field { name, ty, value, may_be_unresolved } => {
                     let Draft { fields, declared, cells, .. } = &mut self.drafts[draft];
                     let state = State::Waiting(Recipe { value, scope: scope.clone(), patch: None });
                     match fields.get(&**name) {
                         Some(&cell) => cells[cell].state = state,
                         None => {
                             fields.insert(name, cells.len());
-                            declared.push((name, cells.len()));
+                            declared.push((name, cells.len(), *may_be_unresolved));
                             cells.push(Cell { ty: Some(ty), state });
                         }
                     }
@@ -133,13 +139,14 @@ impl<'p> Evaluator<'p> {
         let Cell { ty, state } = &mut self.drafts[draft].cells[cell];
         let (ty, recipe) = match state {
             State::Done(value) => return Ok(value.clone()),
-            State::Running(at) => return Err(at.fault("this value depends on itself")),
+            State::Running(at) => return Err(at.fault("this value depends on itself").about(&Value::Unset)),
             State::Waiting(recipe) => (*ty, recipe.clone()),
         };
         *state = State::Running(recipe.value.at);
-        let value = self.follow(&recipe, ty)?;
-        self.drafts[draft].cells[cell].state = State::Done(value.clone());
-        Ok(value)
+        let value = self.follow(&recipe, ty);
+        self.drafts[draft].cells[cell].state =
+            value.as_ref().map_or(State::Waiting(recipe), |value| State::Done(value.clone()));
+        value
     }
 
     /// Lays out a class. `argument` gives each of its arguments that was written.
@@ -189,7 +196,7 @@ impl<'p> Evaluator<'p> {
             };
         };
         let whole = self.nested(item.at, |evaluator| evaluator.follow(rest, ty))?;
-        let (Value::List(bits), Some(Type::Bits(_))) = (whole, ty) else {
+        let Value::Bits(bits) = whole else {
             return Err(item.at.fault(format_args!("Value '{}' is not a bits type", item.name)));
         };
         let (mut bits, places) = (bits.to_vec(), self.indices(item.bits.as_deref().unwrap_or_default(), scope)?);
@@ -197,6 +204,6 @@ impl<'p> Evaluator<'p> {
         for (place, bit) in places.into_iter().rev().zip(new.as_list().unwrap_or_default()) {
             *bits.get_mut(place as usize).ok_or_else(|| item.at.fault("bit index out of range"))? = bit.clone();
         }
-        Ok(Value::List(bits.into()))
+        Ok(Value::Bits(bits.into()))
     }
 }

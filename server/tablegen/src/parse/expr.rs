@@ -90,7 +90,7 @@ impl Parser<'_> {
         Ok(match self.next() {
             Token::Int(value) => ExprKind::Constant(Value::Int(value)),
             Token::Binary(value, width) => {
-                ExprKind::Constant(Value::List((0..width).map(|index| bit(value, index)).collect()))
+                ExprKind::Constant(Value::Bits((0..width).map(|index| bit(value, index)).collect()))
             }
             Token::Text(mut text) => {
                 while let Token::Text(more) = self.peek() {

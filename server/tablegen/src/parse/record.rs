@@ -120,12 +120,12 @@ impl Parser<'_> {
         } else if self.eat_keyword("dump") {
             return self.expr().and_then(|_| self.expect(b';')).map(|()| None);
         } else {
-            self.eat_keyword("field");
+            let may_be_unresolved = self.eat_keyword("field");
             let (ty, at, name) = (self.ty()?, self.at(), self.name()?);
             let unset = Expr { at, kind: ExprKind::Constant(Value::Unset) };
             let value = if self.eat(b';') { unset } else { self.initializer()? };
             self.scope().fields.insert(name.clone());
-            Member::Field { name, ty, value }
+            Member::Field { name, ty, value, may_be_unresolved }
         }))
     }
 }
