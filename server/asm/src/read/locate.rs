@@ -157,11 +157,13 @@ impl Program {
             });
             Attr::location(Location::File { file: file.into(), line, column: Some(column), end: None })
         };
+        // The implicit module of a later section is placed just after the marker that starts it.
+        let after_marker = text[start..].find("// -----").filter(|_| start > 0).map(|at| at + "// -----".len());
         let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for op in self.module.root().walk() {
             let written = op.self_and_ancestors().find(|&op| self.op_span(op).is_some());
             let own = written.and_then(Op::location).cloned();
-            let own = own.unwrap_or_else(|| location(written.and_then(|op| self.op_name_start(op))));
+            let own = own.unwrap_or_else(|| location(written.map_or(after_marker, |op| self.op_name_start(op))));
             let arguments = op.regions().flat_map(Region::blocks).flat_map(Block::arguments);
             for argument in arguments.filter(|argument| argument.location().is_none()) {
                 let place = self.value_span(argument).map_or_else(|| own.clone(), |span| location(Some(span.start)));
