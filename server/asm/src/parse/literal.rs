@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use ir::{Failure, Float, FloatKind, Int, Sign, Signedness, Type};
+use ir::{Code, Failure, Float, FloatKind, Int, Sign, Signedness, Type};
 
 use super::{Parse, Parser};
 
@@ -86,12 +86,16 @@ impl<'a> Parser<'a> {
         Ok(Some(unescape(&self.text.as_bytes()[start + 1..end - 1])))
     }
 
-    /// Consumes a string if one is next. Bytes that are not UTF-8 are replaced.
+    /// Consumes a string if one is next. It must be UTF-8, as all names are.
     pub fn optional_string(&mut self) -> Parse<Option<Cow<'a, str>>> {
-        Ok(self.optional_bytes()?.map(|bytes| match bytes {
-            Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
-            Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
-        }))
+        let start = self.position;
+        match self.optional_bytes()? {
+            None => Ok(None),
+            Some(Cow::Borrowed(_)) => Ok(Some(self.text[start + 1..self.last_end - 1].into())),
+            Some(Cow::Owned(bytes)) => String::from_utf8(bytes).map(|text| Some(text.into())).map_err(|_| {
+                Failure::syntax(self.span_from(start), "names are limited to valid UTF-8").code(Code::Limit)
+            }),
+        }
     }
 
     /// Consumes a string.
