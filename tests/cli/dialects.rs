@@ -8,9 +8,11 @@ def ins;
 class Dialect { string name = ?; }
 class NativeAttrTrait<string name> { string trait = name; }
 class AttrOrTypeDef<Dialect owner, list<NativeAttrTrait> own> { Dialect dialect = owner; list<NativeAttrTrait> traits = own; }
+class TypeDef;
 def Toy : Dialect { let name = "toy"; }
 class Op<Dialect dialect, string mnemonic> { Dialect opDialect = dialect; string opName = mnemonic; }
 def Stop : Op<Toy, "stop">;
+def Half : AttrOrTypeDef<Toy, [NativeAttrTrait<"FloatType">]>, TypeDef { string mnemonic = "half"; }
 def Line : AttrOrTypeDef<Toy, [NativeAttrTrait<"IsLocation">]> {
   string mnemonic = "line";
   dag parameters = (ins "unsigned":$number);
@@ -23,6 +25,14 @@ fn may_define_a_location() {
     let folder = Folder::with(&[("Toy.td", TOY), ("a.mlir", r#""toy.stop"() : () -> () loc(#toy.line<0x10>)"#)]);
     let printed = folder.run("opt --mlir-print-debuginfo a.mlir").ended_with(0);
     assert!(printed.contains("() -> () loc(#loc1)") && printed.contains("#loc1 = #toy.line<16>"), "{printed}");
+}
+
+#[test]
+fn may_define_a_float_type() {
+    let attrs = "{a = 1.5 : !toy.half, b = dense<(1.0, 2.0)> : tensor<2xcomplex<!toy.half>>, c = memref<2x!toy.half>}";
+    let folder = Folder::with(&[("Toy.td", TOY), ("a.mlir", &format!(r#""toy.stop"() {attrs} : () -> ()"#))]);
+    let printed = folder.run("opt a.mlir").ended_with(0);
+    assert!(printed.contains(attrs), "{printed}");
 }
 
 #[test]

@@ -89,19 +89,19 @@ impl UsedDialects {
         match element {
             Element::Type(ty) if ty.is_int_or_index() || ty.is_float() || !seen.insert(ty) => {}
             Element::Type(ty) => match ty.kind() {
-                TypeKind::Opaque(text) => self.add(text),
+                TypeKind::Opaque(spelling) => self.add(spelling.dialect().unwrap_or_default()),
                 TypeKind::Dialect(own) => self.add(own.name()),
                 kind => kind.for_each_child(|child| self.element(child, depth, seen)),
             },
             Element::Attr(attr) => match attr.kind() {
-                AttrKind::Opaque(text, _) => self.add(text),
+                AttrKind::Opaque(spelling, _) if let Some(dialect) = spelling.dialect() => self.add(dialect),
                 kind => kind.for_each_child(|child| self.element(child, depth, seen)),
             },
         }
     }
 
     fn add(&mut self, name: &str) {
-        let dialect = name.split(['.', '<']).next().unwrap_or(name);
+        let dialect = name.split('.').next().unwrap_or(name);
         if !dialect.is_empty() && self.names.len() < MAX_DIALECTS && !self.names.contains(&dialect) {
             self.names.push(ir::Name::new(dialect).as_str());
         }

@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxBuildHasher;
 
-use crate::{AffineMap, Attrs, Dense, Extent, Float, Int, IntegerSet, Parametric, Type};
+use crate::{AffineMap, Attrs, Dense, Extent, Float, Int, IntegerSet, Parametric, Spelling, Type};
 
 /// A constant value, compared by structure.
 #[derive(Clone)]
@@ -49,8 +49,8 @@ pub enum AttrKind {
     Distinct(u64, Attr),
     Location(Location),
     Dialect(Parametric),
-    /// An attribute without a definition, as written after the `#`.
-    Opaque(Box<str>, Option<Type>),
+    /// An attribute without a definition, or a literal that only a dialect's own type gives a meaning, up to its `:`.
+    Opaque(Spelling, Option<Type>),
 }
 
 /// Where an op came from. Nested locations are attributes.
@@ -326,8 +326,8 @@ impl AttrKind {
             | AttrKind::DenseStrings(ty, _)
             | AttrKind::DenseArray(ty, _)
             | AttrKind::DenseResource(ty, _)
-            | AttrKind::Sparse { ty, .. }
-            | AttrKind::Opaque(_, Some(ty)) => visit(Element::Type(*ty)),
+            | AttrKind::Sparse { ty, .. } => visit(Element::Type(*ty)),
+            AttrKind::Opaque(spelling, ty) => spelling.children().chain(ty.map(Element::Type)).for_each(visit),
             _ => {}
         }
     }

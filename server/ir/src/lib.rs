@@ -16,6 +16,7 @@ mod name;
 mod number;
 mod op_name;
 mod parametric;
+mod spelling;
 mod symbols;
 mod types;
 
@@ -37,6 +38,7 @@ pub use name::Name;
 pub use number::*;
 pub use op_name::{OpInfo, OpName, Traits};
 pub use parametric::{Parametric, ParametricInfo};
+pub use spelling::Spelling;
 pub use symbols::{Lookup, SYMBOL_NAME, SYMBOL_VISIBILITY};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind, compatible_dims, compatible_shapes};
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use internment::Intern;
 
-use crate::{Attr, Element, Extent, FloatKind, Parametric};
+use crate::{Attr, Element, Extent, FloatKind, Parametric, Spelling};
 
 /// The size of a dimension, offset or stride that is known only at run time.
 pub const DYNAMIC: i64 = i64::MIN;
@@ -51,8 +51,8 @@ pub enum TypeKind {
         memory_space: Option<Attr>,
     },
     Dialect(Parametric),
-    /// A type without a definition, as written after the `!`.
-    Opaque(Box<str>),
+    /// A type without a definition.
+    Opaque(Spelling),
     /// What the text does not tell, such as the result of a broken op. No check may object to it.
     Unknown,
 }
@@ -404,6 +404,7 @@ impl TypeKind {
             TypeKind::Dialect(parametric) => {
                 return parametric.params().iter().for_each(|(_, attr)| visit(Element::Attr(attr)));
             }
+            TypeKind::Opaque(spelling) => return spelling.children().for_each(visit),
             _ => return,
         };
         attrs.into_iter().flatten().for_each(|attr| visit(Element::Attr(attr)));

@@ -1,6 +1,6 @@
 //! Which types and attributes belong to a class.
 
-use ir::{Attr, AttrKind, FloatKind, Parametric, Type, TypeKind};
+use ir::{Attr, AttrKind, FloatKind, Parametric, Spelling, Type, TypeKind};
 
 use crate::{Class, Datum, Hooks, parametric::implements};
 
@@ -56,7 +56,7 @@ impl Class {
         match self {
             Class::Any => Some(true),
             Class::Defined(name) => {
-                let opaque = if let AttrKind::Opaque(text, _) = attr.kind() { Some(&**text) } else { None };
+                let opaque = if let AttrKind::Opaque(spelling, _) = attr.kind() { Some(spelling) } else { None };
                 has_name(name, attr.as_dialect(), opaque)
             }
             Class::Named(name) => builtin_attr_class(name, attr)
@@ -70,13 +70,13 @@ pub(crate) fn float_keyword(class: &str) -> Option<&'static str> {
     FLOAT_CLASSES.iter().find(|(name, _)| *name == class).map(|&(_, keyword)| keyword)
 }
 
-fn opaque_type(ty: Type) -> Option<&'static str> {
-    if let TypeKind::Opaque(text) = ty.kind() { Some(text) } else { None }
+fn opaque_type(ty: Type) -> Option<&'static Spelling> {
+    if let TypeKind::Opaque(spelling) = ty.kind() { Some(spelling) } else { None }
 }
 
 /// What is opaque although its dialect has definitions was not understood, and may be anything of that dialect.
-fn has_name(name: &str, parametric: Option<&Parametric>, opaque: Option<&str>) -> Option<bool> {
-    if opaque.is_some_and(|text| text.split(['.', '<']).next() == name.split('.').next()) {
+fn has_name(name: &str, parametric: Option<&Parametric>, opaque: Option<&Spelling>) -> Option<bool> {
+    if opaque.is_some_and(|spelling| spelling.dialect() == name.split('.').next()) {
         return None;
     }
     Some(parametric.is_some_and(|parametric| parametric.name() == name))
@@ -127,6 +127,10 @@ fn builtin_attr_class(name: &str, attr: &Attr) -> Option<bool> {
     use AttrKind as Kind;
     let kind = attr.kind();
     let is_builtin = !matches!(kind, Kind::Dialect(_) | Kind::Opaque(..));
+    let is_opaque_literal = matches!(kind, Kind::Opaque(spelling, _) if spelling.dialect().is_none());
+    if is_opaque_literal && (matches!(name, "FloatAttr" | "DenseArrayAttr") || name.ends_with("ElementsAttr")) {
+        return None;
+    }
     let is_array_of = |element: Type| matches!(kind, Kind::DenseArray(own, _) if *own == element);
     let is_dense_of = |test: fn(Type) -> bool| matches!(kind, Kind::Dense(ty, _) if test(ty.element_or_self()));
     Some(match name {

@@ -3,6 +3,7 @@
 use ir::{Attr, AttrKind, Attrs, Code, DYNAMIC, Failure, FloatKind, Name, Type};
 use rustc_hash::FxHashSet;
 
+use super::types::is_foreign_number;
 use super::{Delimiter, Parse, Parser};
 
 impl Parser<'_> {
@@ -142,6 +143,7 @@ impl Parser<'_> {
     }
 
     fn number_attr(&mut self, ty: Option<Type>) -> Parse<Attr> {
+        let start = self.position;
         let is_negative = self.eat("-");
         let number = self.number(is_negative);
         let number = number.ok_or_else(|| self.wrong_token("expected constant integer or floating point value"))?;
@@ -149,6 +151,9 @@ impl Parser<'_> {
         let ty = self.given_or_written_type(ty)?.unwrap_or_else(default);
         if let Some(kind) = ty.float_kind() {
             return number.to_float(kind).map(Attr::float);
+        }
+        if !ty.is_int_or_index() && is_foreign_number(ty) {
+            return Ok(self.opaque_literal(start..number.span().end, Some(ty)));
         }
         let fail = |message| {
             let failure = Failure::syntax(number.span(), message).code(Code::InvalidAttribute);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ir::{Attr, AttrKind, Code, Failure, Type, TypeKind};
+use ir::{Attr, AttrKind, Code, Failure, Spelling, Type, TypeKind};
 use ods::ParametricDef;
 
 use super::{Parse, Parser};
@@ -81,6 +81,12 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Keeps the literal at `span` as it is written.
+    #[cold]
+    pub(super) fn opaque_literal(&mut self, span: Range<usize>, ty: Option<Type>) -> Attr {
+        Attr::new(AttrKind::Opaque(self.spelling(&self.text[span]), ty))
+    }
+
     /// The symbol at the cursor, which stays; `None` for an alias.
     fn dialect_symbol(&self) -> Parse<Option<Symbol<'a>>> {
         let token = self.token_span();
@@ -107,7 +113,7 @@ impl<'a> Parser<'a> {
         self.set_custom_op(op);
         let value = value?;
         self.seek(symbol.span.end);
-        Ok(value.unwrap_or_else(|| opaque(sort, symbol.dialect, &self.text[symbol.body.clone()], ty)))
+        Ok(value.unwrap_or_else(|| self.opaque(sort, symbol.dialect, &self.text[symbol.body.clone()], ty)))
     }
 
     /// `None` if the symbol's syntax is not known.
@@ -165,7 +171,34 @@ impl<'a> Parser<'a> {
             return Ok(value);
         }
         let body = if self.at("<") { self.balanced()? } else { "" };
-        Ok(opaque(sort, def.dialect(), &format!("{}{body}", def.mnemonic()), ty))
+        Ok(self.opaque(sort, def.dialect(), &format!("{}{body}", def.mnemonic()), ty))
+    }
+
+    fn opaque(&mut self, sort: Sort, dialect: &str, body: &str, ty: Option<Type>) -> Attr {
+        let (open, close) = if parametric::has_pretty_form(body) { (".", "") } else { ("<", ">") };
+        let mut spelled = |sigil: &str| self.spelling(&[sigil, dialect, open, body, close].concat());
+        match sort {
+            Sort::Type => Attr::of_type(Type::new(TypeKind::Opaque(spelled("!")))),
+            Sort::Attr => Attr::new(AttrKind::Opaque(spelled("#"), ty.filter(|&ty| ty != Type::none()))),
+        }
+    }
+
+    /// Takes the aliases out of text that is not understood.
+    fn spelling(&mut self, written: &str) -> Spelling {
+        let (mut text, mut aliases, mut done) = (String::new(), Vec::new(), 0);
+        for span in syntax::names(written) {
+            let name = &written[span.clone()];
+            if !name.starts_with(['#', '!']) || name.contains('.') || written[span.end..].starts_with('<') {
+                continue;
+            }
+            self.contextual_reads += 1;
+            if let Some(value) = self.visible_alias(name).and_then(|alias| alias.value.clone()) {
+                text += &written[done..span.start];
+                aliases.push((text.len(), value));
+                done = span.end;
+            }
+        }
+        Spelling { text: (text + &written[done..]).into(), aliases: aliases.into() }
     }
 
     fn balanced_end(&self, start: usize) -> Parse<usize> {
@@ -212,13 +245,4 @@ impl<'a> Parser<'a> {
 
 fn as_type(value: &Attr) -> Type {
     value.as_type().unwrap_or_else(Type::unknown)
-}
-
-fn opaque(sort: Sort, dialect: &str, body: &str, ty: Option<Type>) -> Attr {
-    let text =
-        if parametric::has_pretty_form(body) { format!("{dialect}.{body}") } else { format!("{dialect}<{body}>") };
-    match sort {
-        Sort::Type => Attr::of_type(Type::new(TypeKind::Opaque(text.into()))),
-        Sort::Attr => Attr::new(AttrKind::Opaque(text.into(), ty.filter(|&ty| ty != Type::none()))),
-    }
 }

@@ -9,6 +9,7 @@ use ir::{Attr, AttrKind, Code, Dense, Failure, Int, Type};
 use itertools::Itertools;
 
 use super::literal::{Number, decode_hex};
+use super::types::is_foreign_number;
 use super::{Delimiter, Parse, Parser};
 use crate::tensor_like;
 
@@ -38,10 +39,18 @@ impl Parser<'_> {
     }
 
     pub(super) fn dense_array(&mut self) -> Parse<Attr> {
+        let keyword = self.position;
         self.skip_token();
         self.expect_or("<", "expected '<' after 'array'")?;
         let start = self.position;
         let element = self.ty()?;
+        if is_foreign_number(element) {
+            if self.eat(":") {
+                Delimiter::None.each(self, "", |parser| parser.outline_scalar(&mut 0))?;
+            }
+            self.expect_or(">", "expected '>' to close an array attribute")?;
+            return Ok(self.opaque_literal(self.span_from(keyword), None));
+        }
         let Some(width) = element.width() else {
             return Err(invalid(
                 self.span_from(start),
@@ -94,7 +103,11 @@ impl Parser<'_> {
         self.expect_or("<", "expected '<' after 'dense'")?;
         let outline = if self.at(">") { Outline::default() } else { self.outline()? };
         self.expect(">")?;
+        let literal = self.span_from(keyword.start);
         let ty = self.elements_type(keyword.clone(), ty)?;
+        if self.is_opaque_elements(keyword.clone(), &outline, tensor_like(ty))? {
+            return Ok(self.opaque_literal(literal, Some(ty)));
+        }
         let elements = self.elements(keyword, &outline, tensor_like(ty))?;
         Ok(match elements.as_dense().filter(|_| ty.as_dialect().is_some()) {
             Some(values) => Attr::dense(ty, values.clone()),
@@ -109,7 +122,7 @@ impl Parser<'_> {
         self.expect(">")?;
         let start = self.position;
         let ty = ty.map_or_else(|| self.colon_type(), Ok)?;
-        if !tensor_like(ty).is_shaped() && !ty.is_opaque() {
+        if !tensor_like(ty).is_shaped() && !is_foreign_shaped(ty) {
             return Err(invalid(self.span_from(start), "`dense_resource` expected a shaped type"));
         }
         Ok(Attr::new(AttrKind::DenseResource(ty, key)))
@@ -126,7 +139,11 @@ impl Parser<'_> {
             outlines = Some((indices, self.outline()?));
         }
         self.expect(">")?;
+        let literal = self.span_from(keyword.start);
         let ty = self.elements_type(keyword.clone(), ty)?;
+        if !ty.is_shaped() {
+            return Ok(self.opaque_literal(literal, Some(ty)));
+        }
         let shape = ty.shape().unwrap_or_default();
         let count = i64::from(outlines.is_some());
         let (indices, values) = outlines.unwrap_or_default();
@@ -134,16 +151,21 @@ impl Parser<'_> {
             if indices.shape.is_empty() { vec![count, shape.len() as i64] } else { indices.shape.clone() };
         let value_shape = if values.shape.is_empty() { &index_shape[..1] } else { &values.shape };
         let indices = self.elements(keyword.clone(), &indices, Type::tensor(&index_shape, Type::int(64)))?;
-        let values = self.elements(keyword.clone(), &values, Type::tensor(value_shape, ty.element_or_self()))?;
+        let value_type = Type::tensor(value_shape, ty.element_or_self());
+        let is_opaque = self.is_opaque_elements(keyword.clone(), &values, value_type)?;
+        let values = (!is_opaque).then(|| self.elements(keyword.clone(), &values, value_type)).transpose()?;
         check_sparse(ty, &indices, &index_shape, value_shape).map_err(|message| invalid(keyword, message))?;
-        Ok(Attr::new(AttrKind::Sparse { ty, indices, values }))
+        Ok(match values {
+            Some(values) => Attr::new(AttrKind::Sparse { ty, indices, values }),
+            None => self.opaque_literal(literal, Some(ty)),
+        })
     }
 
     fn elements_type(&mut self, keyword: Range<usize>, given: Option<Type>) -> Parse<Type> {
         let ty = given.map_or_else(|| self.colon_type(), Ok)?;
         match ty {
             _ if ty.is_unknown() => Err(invalid(keyword, "the type of the elements is broken").silenced()),
-            _ if ty.is_opaque() || tensor_like(ty).static_shape().is_some() => Ok(ty),
+            _ if is_foreign_shaped(ty) || tensor_like(ty).static_shape().is_some() => Ok(ty),
             _ if ty.is_shaped() => Err(invalid(keyword, "elements literal type must have static shape")),
             _ => Err(invalid(keyword, "elements literal must be a shaped type")),
         }
@@ -203,16 +225,23 @@ impl Parser<'_> {
         }
     }
 
+    /// Whether only a dialect knows what the elements mean. Their shape is still checked, if the type's is known.
+    fn is_opaque_elements(&self, keyword: Range<usize>, outline: &Outline, ty: Type) -> Parse<bool> {
+        let Some(shape) = ty.shape() else { return Ok(true) };
+        let (scalar, parts) = scalar_and_parts(ty);
+        if !is_foreign_number(scalar) {
+            return Ok(false);
+        }
+        // Strings are elements of any type, but a lone hexadecimal one may also hold the bytes of all elements.
+        let written = &self.text[outline.span.clone()];
+        if written.contains('"') {
+            return Ok(written.starts_with("\"0x"));
+        }
+        check_outline(outline, ty, shape, parts).map(|()| true).map_err(|message| invalid(keyword, message))
+    }
+
     fn elements(&mut self, keyword: Range<usize>, outline: &Outline, ty: Type) -> Parse<Attr> {
-        let element = ty.element_or_self();
-        let (scalar, parts) = element.complex_element().map_or((element, 1), |part| (part, 2));
-        let (Some(shape), false) = (ty.shape(), ty.is_opaque()) else {
-            // A dialect's own shaped type gives its elements a meaning that is not known here.
-            return Ok(Attr::new(AttrKind::DenseStrings(
-                ty,
-                [self.text[outline.span.clone()].as_bytes().into()].into(),
-            )));
-        };
+        let (shape, (scalar, parts)) = (ty.shape().unwrap_or_default(), scalar_and_parts(ty));
         if let (Some(string), Some(width)) = (outline.lone_string.clone(), scalar.storage_width()) {
             let bytes = decode_hex(&self.text.as_bytes()[string]);
             let bytes = bytes
@@ -285,6 +314,17 @@ impl Parser<'_> {
 
 fn invalid(span: Range<usize>, message: impl Display) -> Failure {
     Failure::syntax(span, message).code(Code::InvalidAttribute)
+}
+
+/// Whether this may be a dialect's own shaped type, with a shape that is not known here.
+fn is_foreign_shaped(ty: Type) -> bool {
+    ty.is_opaque() || ods::type_implements(tensor_like(ty), "ShapedType")
+}
+
+/// The type of the scalars in a shaped type, and how many of them make an element.
+fn scalar_and_parts(ty: Type) -> (Type, usize) {
+    let element = ty.element_or_self();
+    element.complex_element().map_or((element, 1), |part| (part, 2))
 }
 
 fn integer_element(number: Number<'_>, ty: Type) -> Parse<Int> {

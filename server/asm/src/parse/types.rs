@@ -322,7 +322,7 @@ impl Parser<'_> {
     }
 
     fn complex_body(&mut self, _start: usize) -> Parse<Type> {
-        let element = self.element_type(Type::is_int_or_float, "invalid element type for complex")?;
+        let element = self.element_type(|ty| is_scalar(ty) && !ty.is_index(), "invalid element type for complex")?;
         self.expect_or(">", "expected '>' in complex type")?;
         Ok(Type::new(TypeKind::Complex(element)))
     }
@@ -361,8 +361,13 @@ pub(crate) fn integer_keyword(keyword: &str) -> Option<(&str, Signedness)> {
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((digits, signedness))
 }
 
+/// Whether this may be a dialect's own type of numbers, whose literals only that dialect understands.
+pub(super) fn is_foreign_number(ty: Type) -> bool {
+    matches!(ty.kind(), TypeKind::Opaque(_)) || ods::type_implements(ty, "FloatType")
+}
+
 fn is_scalar(ty: Type) -> bool {
-    ty.is_int_or_float() || ty.is_index()
+    ty.is_int_or_float() || ty.is_index() || is_foreign_number(ty)
 }
 
 fn is_layout(attr: &Attr) -> bool {

@@ -154,10 +154,7 @@ impl Printer {
             }
             AttrKind::Location(location) => self.delimited("loc(", [location], ")", Self::location_in_place),
             AttrKind::Dialect(instance) => parametric::print(self, Sort::Attr, instance),
-            AttrKind::Opaque(text, _) => {
-                self.text("#");
-                self.verbatim(text);
-            }
+            AttrKind::Opaque(spelling, _) => self.spelling(spelling),
             _ => self.elements_attr(attr),
         }
         if suffix == TypeSuffix::Never || (suffix == TypeSuffix::UnlessDefault && has_default_type) {

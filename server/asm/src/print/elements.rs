@@ -41,9 +41,6 @@ impl Printer {
             AttrKind::Dense(ty, values) if tensor_like(*ty) != *ty => {
                 self.elements(&Attr::dense(tensor_like(*ty), values.clone()), max_listed);
             }
-            AttrKind::DenseStrings(ty, literal) if ty.is_opaque() => {
-                literal.iter().for_each(|text| self.verbatim(&String::from_utf8_lossy(text)));
-            }
             AttrKind::DenseStrings(ty, strings) => self.nested_lists(*ty, strings.len() == 1, |printer, index| {
                 printer.string(strings.get(index).map_or(&[][..], |string| string));
             }),

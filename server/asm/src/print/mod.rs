@@ -12,7 +12,7 @@ use std::fmt::{self, Display, Write};
 pub(crate) use alias::ExistingAliases;
 pub use alias::HeldAliases;
 use alias::{Aliases, Key};
-use ir::{Attr, Element, Type};
+use ir::{Attr, Element, Spelling, Type};
 use rustc_hash::FxHashMap;
 
 use crate::Environment;
@@ -160,6 +160,21 @@ impl Printer {
     fn verbatim(&mut self, text: &str) {
         self.note_resources_in(text);
         separated(self, text.split(alias::MARK), "\\00", Self::text);
+    }
+
+    fn spelling(&mut self, spelling: &Spelling) {
+        let mut done = 0;
+        for (offset, value) in &spelling.aliases {
+            let before = &spelling.text[done..*offset];
+            self.verbatim(before);
+            if before.ends_with("loc(") {
+                self.location(value)
+            } else {
+                self.attr(value)
+            }
+            done = *offset;
+        }
+        self.verbatim(&spelling.text[done..]);
     }
 
     fn display(&mut self, value: impl Display) {

@@ -105,10 +105,7 @@ impl Printer {
                 self.functional_type(inputs.iter().copied(), results.iter().copied())
             }
             TypeKind::Dialect(instance) => parametric::print(self, Sort::Type, instance),
-            TypeKind::Opaque(text) => {
-                self.text("!");
-                self.verbatim(text);
-            }
+            TypeKind::Opaque(spelling) => self.spelling(spelling),
             TypeKind::Unknown => self.text("<<UNKNOWN TYPE>>"),
             _ => self.remembered_shaped_type(ty),
         }

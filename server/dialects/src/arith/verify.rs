@@ -37,7 +37,7 @@ fn constant(op: Constant<'_>) -> Checked {
         "value must be an integer, float, or elements attribute"
     );
     ensure!(
-        !ty.is_scalable() || value.as_dense().is_some_and(ir::Dense::is_splat),
+        !ty.is_scalable() || value.is_opaque() || value.as_dense().is_some_and(ir::Dense::is_splat),
         op.on_attr("value"),
         "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
     );

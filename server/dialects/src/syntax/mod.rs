@@ -170,7 +170,7 @@ pub(crate) fn set_arguments(arguments: &mut [Option<Attr>], values: impl IntoIte
 /// The dialect attribute called `name`, which the parser's definitions should have.
 pub(crate) fn dialect_attr(parser: &Parser<'_>, name: &str, params: Attrs) -> Attr {
     let instance = parser.environment().registry.attr_def(name).map(|def| Parametric::new(def.info(), params));
-    Attr::new(instance.map_or_else(|| AttrKind::Opaque(name.into(), None), AttrKind::Dialect))
+    Attr::new(instance.map_or_else(|| AttrKind::Opaque(format!("#{name}").into(), None), AttrKind::Dialect))
 }
 
 /// The dialect type called `name`, which the parser's definitions should have.
