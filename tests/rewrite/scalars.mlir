@@ -89,3 +89,11 @@ func.func @complex_parts(%re: f32, %im: f32) -> f32 {
   %part = complex.im %negated : complex<f32>
   return %part : f32
 }
+
+// CHECK-LABEL: @a_scale_has_no_negative
+// CHECK: arith.negf
+func.func @a_scale_has_no_negative() -> f8E8M0FNU {
+  %two = arith.constant 2.0 : f8E8M0FNU
+  %negated = arith.negf %two : f8E8M0FNU
+  return %negated : f8E8M0FNU
+}

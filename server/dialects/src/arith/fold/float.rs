@@ -48,7 +48,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     evaluate("arith.minimumf", Float::minimum);
     evaluate("arith.maxnumf", Float::max_number);
     evaluate("arith.minnumf", Float::min_number);
-    hooks.fold("arith.negf", |fold| on_floats(fold, |[a]| Some(a.negated())));
+    hooks.fold("arith.negf", |fold| on_floats(fold, |[a]| a.kind().has_zero().then(|| a.negated())));
     // -(-x) -> x
     hooks.fold("arith.negf", |fold| fold.op.operand(0).operands_of("arith.negf").map(|[x]| x.into()));
     // x + -0.0 -> x
