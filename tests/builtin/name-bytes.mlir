@@ -15,5 +15,5 @@ func.func private @"\FF"()
 
 // -----
 
-// expected-error @+1 {{names are limited to valid UTF-8}}
-"t.op"() : () -> () loc("\FF":1:1)
+// CHECK: loc("caf\E9.py":1:1)
+"t.op"() {place = loc("caf\E9.py":1:1)} : () -> ()

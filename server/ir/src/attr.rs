@@ -59,12 +59,12 @@ pub enum Location {
     Unknown,
     /// A line alone, a point, or a range, each point a line and a column.
     File {
-        file: Box<str>,
+        file: Box<[u8]>,
         line: u32,
         column: Option<u32>,
         end: Option<(u32, u32)>,
     },
-    Name(Box<str>, Option<Attr>),
+    Name(Box<[u8]>, Option<Attr>),
     CallSite {
         callee: Attr,
         caller: Attr,

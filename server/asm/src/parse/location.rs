@@ -52,7 +52,7 @@ impl Parser<'_> {
             return Ok(attr);
         }
         self.nested(|parser| {
-            if let Some(name) = parser.optional_string()? {
+            if let Some(name) = parser.optional_bytes()? {
                 return parser.named_location(name.into()).map(Attr::location);
             }
             match parser.eat_one_of(&["unknown", "callsite", "fused"]) {
@@ -64,7 +64,7 @@ impl Parser<'_> {
         })
     }
 
-    fn named_location(&mut self, name: Box<str>) -> Parse<Location> {
+    fn named_location(&mut self, name: Box<[u8]>) -> Parse<Location> {
         if self.eat(":") {
             return self.file_location(name);
         }
@@ -76,7 +76,7 @@ impl Parser<'_> {
         Ok(Location::Name(name, Some(child).filter(|child| !is_unknown(child))))
     }
 
-    fn file_location(&mut self, file: Box<str>) -> Parse<Location> {
+    fn file_location(&mut self, file: Box<[u8]>) -> Parse<Location> {
         let line = self.coordinate("line")?;
         if !self.eat(":") {
             return Ok(Location::File { file, line, column: None, end: None });

@@ -155,7 +155,7 @@ impl Program {
                 let line = line_starts.partition_point(|&line_start| line_start <= start + offset);
                 (line as u32, (start + offset - line_starts[line - 1] + 1) as u32)
             });
-            Attr::location(Location::File { file: file.into(), line, column: Some(column), end: None })
+            Attr::location(Location::File { file: file.as_bytes().into(), line, column: Some(column), end: None })
         };
         // The implicit module of a later section is placed just after the marker that starts it.
         let after_marker = text[start..].find("// -----").filter(|_| start > 0).map(|at| at + "// -----".len());
