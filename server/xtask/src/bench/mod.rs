@@ -41,7 +41,8 @@ struct Samples(Vec<(String, Vec<f64>)>);
 struct Row {
     group: &'static str,
     work: String,
-    small: f64,
+    /// `None` for work that only the large size gives cause for.
+    small: Option<f64>,
     large: f64,
     /// At the large size.
     peer: Option<f64>,
@@ -133,7 +134,7 @@ impl Options {
             }
         }
         let row = |(work, _): &(String, _)| {
-            let (small, large) = (small.median(work)?, large.median(work)?);
+            let (small, large) = (small.median(work), large.median(work)?);
             Some(Row { group, work: work.clone(), small, large, peer: peer.median(work) })
         };
         Ok(large.0.iter().filter_map(row).inspect(Row::print).collect())
@@ -161,13 +162,16 @@ impl Samples {
 
 impl Row {
     fn grows_too_fast(&self) -> bool {
-        self.large / self.small > if self.work == work::KEYSTROKE { MAX_KEYSTROKE_GROWTH } else { MAX_GROWTH }
+        let allowed = if self.work == work::KEYSTROKE { MAX_KEYSTROKE_GROWTH } else { MAX_GROWTH };
+        self.small.is_some_and(|small| self.large > allowed * small)
     }
 
     fn print(&self) {
         let Row { group, work, small, large, peer } = self;
         let peer = peer.map_or(String::new(), |peer| format!("{peer:9.1} {:6.1}x", peer / large));
         let verdict = if self.grows_too_fast() { "  GROWS" } else { "" };
-        println!("{group:16} {work:32} {small:9.2} {large:9.2} {:6.1}x {peer}{verdict}", large / small);
+        let (small, growth) =
+            small.map(|small| (format!("{small:.2}"), format!("{:.1}x", large / small))).unwrap_or_default();
+        println!("{group:16} {work:32} {small:>9} {large:9.2} {growth:>7} {peer}{verdict}");
     }
 }

@@ -1,15 +1,15 @@
 //! A language server with one open document, and how long it takes to answer.
 
 use std::{
-    io::{BufReader, Write},
+    io::{self, BufReader, Read, Write},
     ops::Range,
-    process::{Child, Command, Stdio},
+    process::{Child, ChildStdout, Command, Stdio},
     sync::mpsc::{Receiver, channel},
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, bail};
-use lsp_server::{Message, Notification, Request, Response};
+use lsp_server::{Message, Notification, Request, RequestId};
 use serde_json::{Value, json};
 
 pub struct Session {
@@ -17,10 +17,16 @@ pub struct Session {
     pub uri: String,
     pub capabilities: Value,
     process: Child,
-    /// Each message with the time when it had been read.
+    /// Each message with the time when its last byte came.
     inbox: Receiver<(Instant, Message)>,
     sent_at: Instant,
-    last_number: i32,
+    version: i32,
+    last_id: i32,
+}
+
+struct Clocked {
+    pipe: ChildStdout,
+    last_read: Instant,
 }
 
 /// How a server says that it takes no ranges.
@@ -32,15 +38,16 @@ impl Session {
         let mut command = Command::new(program);
         let process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut process = process.with_context(|| format!("cannot run {program}"))?;
-        let mut output = BufReader::new(process.stdout.take().context("no pipe")?);
+        let pipe = process.stdout.take().context("no pipe")?;
+        let mut output = BufReader::new(Clocked { pipe, last_read: Instant::now() });
         let (sender, inbox) = channel();
         std::thread::spawn(move || {
             while let Ok(Some(message)) = Message::read(&mut output) {
-                _ = sender.send((Instant::now(), message));
+                _ = sender.send((output.get_ref().last_read, message));
             }
         });
         let (text, uri, capabilities, sent_at) = (String::new(), uri.to_owned(), Value::Null, Instant::now());
-        let mut session = Session { text, uri, capabilities, process, inbox, sent_at, last_number: 0 };
+        let mut session = Session { text, uri, capabilities, process, inbox, sent_at, version: 0, last_id: 0 };
         let capabilities = json!({ "textDocument": {
             "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
             "codeAction": {
@@ -57,8 +64,8 @@ impl Session {
     /// Opens the document. Returns the number of its errors, and the time until they came.
     pub fn open(&mut self, text: &str) -> Result<(usize, Duration)> {
         self.text = text.to_owned();
-        self.last_number += 1;
-        let document = json!({ "uri": self.uri, "languageId": "mlir", "version": self.last_number, "text": text });
+        self.version += 1;
+        let document = json!({ "uri": self.uri, "languageId": "mlir", "version": self.version, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": document }))?;
         self.errors()
     }
@@ -73,8 +80,8 @@ impl Session {
             return self.edit_whole(span, new);
         }
         let change = json!({ "range": self.range(span.clone()), "text": new });
-        self.text.replace_range(span, new);
-        self.change(change)
+        // Moving a huge text first would empty the caches that the server shares with us.
+        self.change(change).inspect(|_| self.text.replace_range(span, new))
     }
 
     /// As [`Session::edit`], from a client that sends whole texts.
@@ -87,7 +94,7 @@ impl Session {
     pub fn errors(&mut self) -> Result<(usize, Duration)> {
         loop {
             if let (time, Message::Notification(Notification { params, .. })) = self.receive()?
-                && params["version"] == self.last_number
+                && params["version"] == self.version
                 && let Some(diagnostics) = params["diagnostics"].as_array()
             {
                 return Ok((diagnostics.iter().filter(|diagnostic| diagnostic["severity"] == 1).count(), time));
@@ -96,14 +103,23 @@ impl Session {
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Result<(Value, Duration)> {
-        self.send(Request::new(0.into(), method.to_owned(), params).into())?;
+        let id = self.ask(method, params)?;
         loop {
             match self.receive()? {
-                (_, Message::Response(Response { error: Some(error), .. })) => bail!("{}", error.message),
-                (time, Message::Response(response)) => return Ok((response.result.unwrap_or_default(), time)),
+                (time, Message::Response(response)) if response.id == id => match response.error {
+                    Some(error) => bail!("{}", error.message),
+                    None => return Ok((response.result.unwrap_or_default(), time)),
+                },
                 _ => {}
             }
         }
+    }
+
+    /// Sends a request without waiting for its answer.
+    pub fn ask(&mut self, method: &str, params: Value) -> Result<RequestId> {
+        self.last_id += 1;
+        self.send(Request::new(self.last_id.into(), method.to_owned(), params).into())?;
+        Ok(self.last_id.into())
     }
 
     /// The documents are ASCII.
@@ -124,8 +140,8 @@ impl Session {
     }
 
     fn change(&mut self, change: Value) -> Result<(usize, Duration)> {
-        self.last_number += 1;
-        let document = json!({ "uri": self.uri, "version": self.last_number });
+        self.version += 1;
+        let document = json!({ "uri": self.uri, "version": self.version });
         self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [change] }))?;
         self.errors()
     }
@@ -144,6 +160,12 @@ impl Session {
     fn receive(&mut self) -> Result<(Duration, Message)> {
         let (arrived, message) = self.inbox.recv_timeout(PATIENCE).context("the server gave no answer")?;
         Ok((arrived.saturating_duration_since(self.sent_at), message))
+    }
+}
+
+impl Read for Clocked {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.pipe.read(buffer).inspect(|_| self.last_read = Instant::now())
     }
 }
 

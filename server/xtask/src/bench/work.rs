@@ -13,12 +13,15 @@ use serde_json::{Value, json};
 use super::{Samples, documents, session::Session};
 
 pub const KEYSTROKE: &str = "keystroke";
+const INTERRUPTING: &str = "keystroke during";
 pub const MEMORY: &str = "memory";
 
 /// An op that reads but does not verify.
 const INVALID: &str = "%wrong = \"arith.constant\"() <{value = 1.0 : f32}> : () -> i8 ";
 const URI: &str = "file:///bench/document.mlir";
 const SCREEN_BYTES: usize = 4000;
+/// A request that takes longer is also interrupted by a keystroke.
+const FRAME: Duration = Duration::from_millis(16);
 
 /// Opening, typing inside a body, and each request that the server offers, right after an edit.
 pub fn editing(server: &str, text: &str, samples: &mut Samples) -> Result<()> {
@@ -45,10 +48,19 @@ pub fn editing(server: &str, text: &str, samples: &mut Samples) -> Result<()> {
             session.edit(probe..probe + 1, "")?;
         }
         // A refusal, such as of a pipeline on text with errors, is not timed.
-        let Ok((answer, time)) = session.request(method, params) else { continue };
+        let Ok((answer, time)) = session.request(method, params.clone()) else { continue };
         samples.time(method.trim_start_matches("textDocument/"), time);
         for (method, params) in follow_ups(&session, method, &answer) {
             samples.time(method.trim_start_matches("textDocument/"), session.request(method, params)?.1);
+        }
+        if !is_peer && time > FRAME {
+            for part in [0.2, 0.5, 0.8] {
+                session.ask(method, params.clone())?;
+                std::thread::sleep(time.mul_f64(part));
+                let waited = session.edit(probe..probe, " ")?.1;
+                samples.time(&format!("{INTERRUPTING} {}", method.rsplit('/').next().unwrap_or(method)), waited);
+                session.edit(probe..probe + 1, "")?;
+            }
         }
     }
     Ok(())
