@@ -23,3 +23,9 @@ arith.of_our_own
 // The shape of a literal is known even if its elements are not.
 // expected-error @+1 {{inferred shape of elements literal ([3]) does not match type ([2])}}
 "npu.table"() {values = dense<[1.0, 2.0, 3.0]> : tensor<2x!npu.float>} : () -> ()
+
+// -----
+
+// expected-error @+1 {{expected '"' in string literal}}
+%named = npu.label "half typed : i32
+npu.show %named

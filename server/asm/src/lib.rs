@@ -17,6 +17,6 @@ pub use print::op::{
 };
 pub use print::{HeldAliases, Printer, separated};
 pub use read::{
-    Argument, Change, Edit, Entity, MAX_UNIT_SIZE, OpParser, OpState, Operand, PROPERTIES, Problem, Program, Successor,
-    ValueName, line_end, line_start,
+    Argument, Change, Edit, Entity, MAX_UNIT_SIZE, OpParser, OpState, Operand, PARALLEL_BYTES, PROPERTIES, Problem,
+    Program, Successor, ValueName, line_end, line_start,
 };

@@ -164,7 +164,8 @@ impl Section<'_> {
             let (analysis, lines) =
                 ide::with_lines(&text[span.clone()], || read(registry, arguments.allow_unregistered_dialect));
             // Only a lenient reading tells which dialects the refused ops and types are of.
-            let lenient = analysis.has_errors().then(|| read(registry, true));
+            let may_have_refused = !arguments.allow_unregistered_dialect && analysis.may_have_errors();
+            let lenient = may_have_refused.then(|| read(registry, true));
             let dialects = lenient.as_ref().unwrap_or(&analysis).view(0, lines).dialects();
             ((analysis, lines), dialects)
         });

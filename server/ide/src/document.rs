@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use asm::Environment;
+use asm::{Environment, PARALLEL_BYTES};
 use ods::Registry;
 use rayon::prelude::*;
 use ropey::{Rope, RopeSlice};
@@ -23,9 +23,6 @@ pub struct Document {
     /// Where the text was last edited.
     focus: usize,
 }
-
-/// With less text than this, starting threads costs more than it saves.
-pub(crate) const PARALLEL_BYTES: usize = 64 << 10;
 
 impl Document {
     pub fn new(text: &str, registry: &'static Registry) -> Document {
@@ -65,8 +62,8 @@ impl Document {
         (0..self.units.len()).map(|index| self.unit(index))
     }
 
-    pub(crate) fn units_with_errors(&self) -> impl Iterator<Item = Unit<'_>> {
-        (0..self.units.len()).filter(|&index| self.units[index].1.has_errors()).map(|index| self.unit(index))
+    pub(crate) fn doubtful_units(&self) -> impl Iterator<Item = Unit<'_>> {
+        (0..self.units.len()).filter(|&index| self.units[index].1.may_have_errors()).map(|index| self.unit(index))
     }
 
     /// The unit that holds `offset`.
@@ -117,11 +114,8 @@ impl Document {
         if range.is_empty() && new.is_empty() {
             return;
         }
-        let all = self.text.slice(..);
-        let lines = asm::line_start(all, range.start)..asm::line_end(all, range.end);
-        let old_lines = String::from(self.text.byte_slice(lines.clone()));
-        let new_lines = [&old_lines[..range.start - lines.start], new, &old_lines[range.end - lines.start..]].concat();
-        let (first, last) = (self.unit_index(lines.start), self.unit_index(lines.end));
+        let edit = asm::Edit::new(self.text.slice(..), range.clone(), new);
+        let (first, last) = (self.unit_index(edit.lines().start), self.unit_index(edit.lines().end));
 
         let start = self.text.byte_to_char(range.start);
         self.text.remove(start..self.text.byte_to_char(range.end));
@@ -131,7 +125,7 @@ impl Document {
             *start = *start + new.len() - range.len();
         }
 
-        if [&old_lines, &new_lines].iter().any(|lines| lines.lines().any(syntax::is_unit_marker)) {
+        if [&edit.old_lines, &edit.new_lines].iter().any(|lines| lines.lines().any(syntax::is_unit_marker)) {
             // A unit whose marker is gone joins the one before it.
             let first = first.saturating_sub(1);
             let span = self.units[first].0..self.unit_span(last).end;
@@ -142,14 +136,7 @@ impl Document {
             return;
         }
         let span = self.unit_span(first);
-        let edit = asm::Edit {
-            old: range.start - span.start..range.end - span.start,
-            new_end: range.start + new.len() - span.start,
-            old_lines: &old_lines,
-            new_lines: &new_lines,
-            lines_start: lines.start - span.start,
-        };
-        self.units[first].1.update(self.text.byte_slice(span), &edit);
+        self.units[first].1.update(self.text.byte_slice(span.clone()), &edit.from(span.start));
     }
 
     fn unit(&self, index: usize) -> Unit<'_> {

@@ -59,7 +59,7 @@ impl Document {
 /// Calls `add` with an offset in the first line and one in the last.
 fn code_folds(unit: Unit<'_>, mut add: impl FnMut(usize, usize)) {
     unit.program.directives().iter().for_each(|span| add(span.start, span.end));
-    let text = std::borrow::Cow::from(unit.text);
+    let text = unit.flat_text();
     for op in unit.module().root().walk() {
         unit.check_cancelled();
         let Some(span) =

@@ -84,12 +84,12 @@ fn value_tokens(unit: Unit<'_>, span: Range<usize>) -> FxHashMap<usize, (TokenCl
         _ => TokenClass::Result,
     };
     let mut tokens = FxHashMap::default();
-    for op in unit.ops_in(span) {
+    for op in unit.ops_in(span.clone()) {
         let defined = defined_values(op).map(|value| (unit.program.value_span(value), value, true));
         let used = op.operands().enumerate().map(|(index, value)| (unit.program.operand_span(op, index), value, false));
-        tokens.extend(
-            defined.chain(used).filter_map(|(span, value, defines)| Some((span?.start, (class(value), defines)))),
-        );
+        let names = defined.chain(used).filter_map(|(name, value, defines)| Some((name?.start, value, defines)));
+        let shown = names.filter(|(start, ..)| span.contains(start));
+        tokens.extend(shown.map(|(start, value, defines)| (start, (class(value), defines))));
     }
     tokens
 }

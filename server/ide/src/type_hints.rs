@@ -22,17 +22,20 @@ impl Document {
     pub fn type_hints(&self, range: Range<usize>) -> Vec<TypeHint> {
         let mut hints = Vec::new();
         for unit in self.units_in(&range) {
-            let ops = unit.ops_in(unit.local(range.start)..unit.local(range.end));
-            ops.filter(|op| op.is_whole()).for_each(|op| add_hints(unit, op, &mut hints));
+            let shown = unit.local(range.start)..unit.local(range.end);
+            unit.ops_in(shown.clone())
+                .filter(|op| op.is_whole())
+                .for_each(|op| add_hints(unit, op, &shown, &mut hints));
         }
         hints.retain(|hint| (range.start..=range.end).contains(&hint.offset));
         hints
     }
 }
 
-fn add_hints(unit: Unit<'_>, op: Op<'_>, hints: &mut Vec<TypeHint>) {
+fn add_hints(unit: Unit<'_>, op: Op<'_>, shown: &Range<usize>, hints: &mut Vec<TypeHint>) {
     unit.check_cancelled();
     let named = defined_values(op).filter_map(|value| Some((unit.program.value_span(value)?, value)));
+    let named = named.filter(|(span, _)| (shown.start..=shown.end).contains(&span.end));
     let mut written = None;
     for (span, group) in &named.chunk_by(|(span, _)| span.clone()) {
         let types: Vec<_> = group.map(|(_, value)| value.ty()).collect();

@@ -46,8 +46,9 @@ impl Analysis {
         Analysis { program, verdicts, surveys, may_have_expectations: mentions_expectation(text), crash }
     }
 
-    pub fn has_errors(&self) -> bool {
-        self.crash.is_some() || self.verdicts.failures().next().is_some() || !self.program.problems().is_empty()
+    /// Whether the unit is worth asking for its errors.
+    pub fn may_have_errors(&self) -> bool {
+        self.crash.is_some() || self.verdicts.failures().next().is_some() || self.program.may_have_problems()
     }
 
     pub fn into_program(self) -> Program {
@@ -60,7 +61,7 @@ impl Analysis {
     }
 
     /// Follows an edit. `text` is the unit after it.
-    pub(crate) fn update(&mut self, text: RopeSlice<'_>, edit: &Edit<'_>) {
+    pub(crate) fn update(&mut self, text: RopeSlice<'_>, edit: &Edit) {
         let change = self.crash.is_none().then(|| catch(|| self.program.update(text, edit)));
         let Some(Ok(change)) = change else {
             *self = Analysis::read(&Cow::from(text), self.program.environment().without_aliases());
@@ -70,7 +71,7 @@ impl Analysis {
         self.verdicts.update(self.program.module(), &change);
         self.verdicts.failures().for_each(|(op, _)| self.program.set_rejected(op, true));
         self.surveys.forget(self.program.module(), &change);
-        self.may_have_expectations |= mentions_expectation(edit.new_lines);
+        self.may_have_expectations |= mentions_expectation(&edit.new_lines);
     }
 }
 
@@ -99,7 +100,27 @@ impl<'a> Unit<'a> {
 
     /// The text of a span, which is cut to the unit and to whole characters.
     pub fn slice(self, span: Range<usize>) -> Cow<'a, str> {
-        self.text.byte_slice(self.char_start(span.start)..self.char_start(span.end.max(span.start))).into()
+        let [start, end] = [span.start, span.end.max(span.start)].map(|offset| offset.min(self.text.len_bytes()));
+        // Slicing the rope would count characters and lines.
+        let (chunks, mut at, ..) = self.text.chunks_at_byte(start);
+        let mut text = Cow::Borrowed("");
+        for chunk in chunks {
+            if !text.is_empty() {
+                self.check_cancelled();
+                text.to_mut().reserve(end - at);
+            }
+            text += &chunk[chunk.floor_char_boundary(start.saturating_sub(at))..chunk.floor_char_boundary(end - at)];
+            at += chunk.len();
+            if at >= end {
+                break;
+            }
+        }
+        text
+    }
+
+    /// The text in one piece, which is a copy unless it is short.
+    pub(crate) fn flat_text(self) -> Cow<'a, str> {
+        self.slice(0..self.text.len_bytes())
     }
 
     /// The start of the character that holds `offset`. Counting characters would scan all text before it in a view.

@@ -7,13 +7,15 @@ use rewrite::{Event, Finished};
 use rustc_hash::{FxHashMap, FxHashSet};
 use verify::Verifier;
 
-use crate::catch;
+use crate::{catch, diagnostics::is_about_spelling};
 
 #[derive(Default)]
 pub(crate) struct Verdicts {
     failures: FxHashMap<Key<OpId>, Failure>,
     /// The ops that refer to symbols. Some may have been erased since.
     symbol_users: FxHashMap<ItemId, FxHashSet<OpId>>,
+    /// The verifier of the last edits, all of which were in this item and left its branches alone.
+    verifier: Option<(ItemId, Verifier)>,
 }
 
 /// With fewer ops than this, starting threads costs more than it saves.
@@ -27,9 +29,7 @@ pub fn verify_after_pass(module: &Module, Finished { pass, changes }: &Finished)
         Some(changes) => changes.par_iter().map(|(item, events)| Verdicts::of_events(module, *item, events)).collect(),
         None => vec![Verdicts::of(module)],
     };
-    let failures = parts.iter().flat_map(Verdicts::failures);
-    let failures =
-        failures.filter(|&(op, failure)| !crate::diagnostics::is_about_spelling(Some(module.get(op)), failure));
+    let failures = parts.iter().flat_map(Verdicts::failures).filter(|(_, failure)| !failure.already_reported);
     let first = failures.min_by_key(|&(op, _)| op);
     first.map_or(Ok(()), |(_, failure)| Err(format!("the pass '{pass}' left invalid IR: {}", failure.message)))
 }
@@ -51,7 +51,8 @@ impl Verdicts {
             Event::Inserted(op) | Event::Moved(op) | Event::Modified(op) | Event::OperandSet { op, .. } => Some(op),
             _ => None,
         });
-        verdicts.verify_ops(affected(changed.map(|op| root.with(op)).filter(|op| !op.is_erased())).into_iter());
+        let ops = affected(changed.map(|op| root.with(op)).filter(|op| !op.is_erased()));
+        verdicts.verify_ops(&mut Verifier::default(), ops.into_iter());
         verdicts
     }
 
@@ -61,13 +62,15 @@ impl Verdicts {
     }
 
     pub fn update(&mut self, module: &Module, change: &Change) {
+        let last = self.verifier.take();
         match change {
             Change::Unit => *self = Verdicts::of(module),
             Change::Body(item) => {
                 self.verify_items(module, vec![*item]);
-                self.verify_ops(module.item_root(*item).parent().into_iter().flat_map(Op::self_and_ancestors));
+                let around = module.item_root(*item).parent().into_iter().flat_map(Op::self_and_ancestors);
+                self.verify_ops(&mut Verifier::default(), around);
             }
-            Change::Ops { item, inserted, touched, reaches_far } => {
+            Change::Ops { item, inserted, touched, ends_block, reaches_far } => {
                 let root = module.item_root(*item);
                 let inserted = inserted.iter().flat_map(|&op| root.with(op).walk().within_item());
                 let bodies = inserted.clone().flat_map(Op::regions).map(|region| region.key().item);
@@ -81,7 +84,14 @@ impl Verdicts {
                         self.symbol_users.iter().flat_map(|(&item, ops)| ops.iter().map(move |&id| Key { item, id }));
                     ops.extend(users.map(|key| module.get(key)).filter(|op| !op.is_erased()));
                 }
-                self.verify_ops(ops.into_iter());
+                // Verifying a function looks at each of its blocks.
+                let is_settled = |function: &Op<'_>| !ends_block && !self.failures.contains_key(&function.key());
+                root.parent().filter(is_settled).inspect(|function| _ = ops.remove(function));
+                let kept = last.filter(|(edited, _)| edited == item && !reaches_far);
+                let mut verifier = kept.map(|(_, verifier)| verifier).unwrap_or_default();
+                self.verify_ops(&mut verifier, ops.into_iter());
+                // An edit to the outline may give a new body the id of an old one.
+                self.verifier = (*item != ItemId::OUTLINE).then_some((*item, verifier));
             }
         }
     }
@@ -97,18 +107,19 @@ impl Verdicts {
             self.symbol_users.remove(item);
         }
         if items.iter().map(|&item| module.item(item).live_ops()).sum::<usize>() < PARALLEL_OPS {
-            return self.verify_ops(items.iter().flat_map(|&item| module.item_root(item).walk().within_item()));
+            let ops = items.iter().flat_map(|&item| module.item_root(item).walk().within_item());
+            return self.verify_ops(&mut Verifier::default(), ops);
         }
         // A huge body is shared out too, in stretches of op ids.
-        let stretches = items.into_par_iter().flat_map(|item| {
+        let stretches = items.into_iter().flat_map(|item| {
             let slots = module.item(item).op_slots();
-            (0..slots)
-                .into_par_iter()
-                .step_by(PARALLEL_OPS)
-                .map(move |start| (item, start..slots.min(start + PARALLEL_OPS)))
+            (0..slots).step_by(PARALLEL_OPS).map(move |start| (item, start..slots.min(start + PARALLEL_OPS)))
         });
-        let parts = stretches.fold(
-            || (Verdicts::default(), Verifier::new()),
+        let stretches: Vec<_> = stretches.collect();
+        // A verifier gets quicker with what it has seen, so each takes a good share.
+        let share = stretches.len().div_ceil(4 * rayon::current_num_threads());
+        let parts = stretches.into_par_iter().with_min_len(share).fold(
+            || (Verdicts::default(), Verifier::default()),
             |(mut part, mut verifier), (item, ids)| {
                 let ops = ids.map(|id| module.get(Key { item, id: OpId::from_u32(id as u32) }));
                 ops.filter(|op| op.block().is_some() && !op.is_erased()).for_each(|op| part.verify(&mut verifier, op));
@@ -123,13 +134,12 @@ impl Verdicts {
         }
     }
 
-    fn verify_ops<'a>(&mut self, ops: impl Iterator<Item = Op<'a>>) {
-        let mut verifier = Verifier::new();
+    fn verify_ops<'a>(&mut self, verifier: &mut Verifier, ops: impl Iterator<Item = Op<'a>>) {
         for op in ops {
             if !self.failures.is_empty() {
                 self.failures.remove(&op.key());
             }
-            self.verify(&mut verifier, op);
+            self.verify(verifier, op);
         }
     }
 
@@ -140,6 +150,8 @@ impl Verdicts {
         }
         // A verifier that panics could not judge the op, and what cannot be judged is accepted.
         if let Ok(Err(failure)) = catch(|| verifier.op(op)) {
+            let blamed = failure.op.map_or(op, |blamed| op.module().get(blamed));
+            let failure = if is_about_spelling(Some(blamed), &failure) { failure.silenced() } else { failure };
             self.failures.insert(op.key(), failure);
         }
     }

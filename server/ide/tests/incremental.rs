@@ -1,5 +1,7 @@
 //! After any edits, a document says what a fresh read of its text says.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use mlir_analyzer_ide::{self as ide, Document, Registry};
 
@@ -50,7 +52,7 @@ const FRAGMENTS: &[&str] = &[
 ];
 
 /// A replacement such as people make: mostly small, sometimes of whole lines.
-fn random_edit(rng: &mut Rng, text: &str) -> (std::ops::Range<usize>, String) {
+fn random_edit(rng: &mut Rng, text: &str) -> (Range<usize>, String) {
     let mut anywhere = || text.floor_char_boundary(rng.usize(..=text.len()));
     let (at, other) = (anywhere(), anywhere());
     let line = |at: usize| {
@@ -82,8 +84,18 @@ fn describe(document: &Document) -> Vec<String> {
     lines
 }
 
+/// The same text with one line so long that an edit looks at only a part of it.
+fn with_huge_line(text: &str) -> String {
+    let functions = (0..200)
+        .map(|n| format!("func.func @f{n}(%a: i32) -> i32 {{ %b = npu.op %a {{k = \"}}\"}} : i32 return %a : i32 }} "));
+    format!("{text}{}\n", functions.collect::<String>())
+}
+
 fn run(seed: u64) {
     let (mut rng, mut text) = (Rng::with_seed(seed), SEED_TEXT.to_owned());
+    if seed % 50 == 49 {
+        text = with_huge_line(&text);
+    }
     let mut document = Document::new(&text, Registry::builtin());
     assert_eq!(document.errors(), []);
     let mut undo = Vec::new();
@@ -94,30 +106,48 @@ fn run(seed: u64) {
             undo.push((range.start..range.start + new.len(), text[range.clone()].to_owned()));
             (range, new)
         });
-        let before = text.clone();
-        text.replace_range(range.clone(), &new);
-        if step % 7 == 6 {
-            document.set_text(&text)
-        } else {
-            document.edit(range.clone(), &new)
-        }
-        assert_eq!(document.text(), &text);
-        let (edited, fresh) = (describe(&document), describe(&Document::new(&text, Registry::builtin())));
-        let difference = edited.iter().zip(&fresh).find(|(edited, fresh)| edited != fresh);
-        let around = &before
-            [before.floor_char_boundary(range.start.saturating_sub(80))..before.floor_char_boundary(range.end + 80)];
-        assert!(
-            edited == fresh,
-            "seed {seed}, step {step}: {range:?} became {new:?} in\n{around}\n(edited, fresh): {difference:#?}"
-        );
-        assert!(fresh.iter().all(|line| !line.contains("mlir-analyzer failed")), "seed {seed}, step {step}:\n{text}");
+        let edit = if step % 7 == 6 { Edit::Whole } else { Edit::Range };
+        check(&mut document, &mut text, edit, range, &new, &format!("seed {seed}, step {step}"));
     }
+}
+
+/// How an edit is made known.
+enum Edit {
+    Range,
+    Whole,
+}
+
+fn check(document: &mut Document, text: &mut String, edit: Edit, range: Range<usize>, new: &str, case: &str) {
+    let around = text.floor_char_boundary(range.start.saturating_sub(80))..text.floor_char_boundary(range.end + 80);
+    let case = format!("{case}: {range:?} became {new:?} in\n{}", &text[around]);
+    text.replace_range(range.clone(), new);
+    match edit {
+        Edit::Range => document.edit(range, new),
+        Edit::Whole => document.set_text(text),
+    }
+    assert_eq!(document.text(), text);
+    let (edited, fresh) = (describe(document), describe(&Document::new(text, Registry::builtin())));
+    let difference = edited.iter().zip(&fresh).find(|(edited, fresh)| edited != fresh);
+    assert!(edited == fresh, "{case}\n(edited, fresh): {difference:#?}");
+    assert!(fresh.iter().all(|line| !line.contains("mlir-analyzer failed")), "{case}");
 }
 
 /// `SEEDS=5000` runs more.
 #[test]
 fn edits_end_where_a_fresh_read_does() {
     ide::initialize();
-    // The last seed unbalances two functions so that their braces add up.
-    (0..std::env::var("SEEDS").map_or(150, |count| count.parse().unwrap())).chain([572]).for_each(run);
+    (0..std::env::var("SEEDS").map_or(150, |count| count.parse().unwrap())).for_each(run);
+}
+
+#[test]
+fn braces_of_two_functions_may_add_up() {
+    ide::initialize();
+    for [first, second] in [["{", "}"], ["}", "{"]] {
+        let mut text = SEED_TEXT.to_owned();
+        let mut document = Document::new(&text, Registry::builtin());
+        for (before, brace) in [("%b = ", first), ("%l1 = ", second), ("%last = ", first), ("%j0 = ", second)] {
+            let at = text.find(before).unwrap();
+            check(&mut document, &mut text, Edit::Range, at..at, brace, before);
+        }
+    }
 }

@@ -37,9 +37,15 @@ impl Cancellation {
     /// Unwinds to the enclosing [`catch`] if this flag or that of the thread's query is set.
     #[inline]
     pub fn check(&self) {
-        if self.is_set() || QUERY.with_borrow(|query| query.as_ref().is_some_and(Cancellation::is_set)) {
+        if self.is_due() {
             Cancellation::unwind();
         }
+    }
+
+    /// Whether [`Cancellation::check`] would unwind, for work that cannot be unwound.
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.is_set() || QUERY.with_borrow(|query| query.as_ref().is_some_and(Cancellation::is_set))
     }
 
     /// Goes on to the next [`catch`] after one that met a cancellation.

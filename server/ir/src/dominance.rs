@@ -1,6 +1,7 @@
 //! Control-flow graphs and dominance, without recursion so that long chains of blocks are safe.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::{Block, BlockId, Key, Op, Region, RegionId, Value};
 
@@ -20,6 +21,9 @@ pub struct DominatorTree {
     /// Each block's subtree, as a range of a preorder numbering.
     subtrees: Vec<std::ops::Range<usize>>,
 }
+
+/// The other ends of a node's edges.
+type Edges = SmallVec<[usize; 2]>;
 
 impl Dominance {
     pub fn tree(&mut self, region: Region<'_>) -> &DominatorTree {
@@ -132,10 +136,10 @@ fn reverse_postorder(region: Region<'_>) -> Vec<BlockId> {
 }
 
 /// The parent of each node of a graph in which all are reached from node 0, by Georgiadis's Semi-NCA.
-fn immediate_dominators(successors: &[Vec<usize>]) -> Vec<usize> {
+fn immediate_dominators(successors: &[Edges]) -> Vec<usize> {
     // From here on, nodes go by their numbers in the preorder.
     let Preorder { nodes, numbers, parents } = Preorder::of(successors);
-    let mut predecessors = vec![Vec::new(); nodes.len()];
+    let mut predecessors = vec![Edges::new(); nodes.len()];
     for (from, targets) in successors.iter().enumerate() {
         targets.iter().for_each(|&to| predecessors[numbers[to]].push(numbers[from]));
     }
@@ -179,7 +183,7 @@ struct Preorder {
 }
 
 impl Preorder {
-    fn of(successors: &[Vec<usize>]) -> Preorder {
+    fn of(successors: &[Edges]) -> Preorder {
         let mut order =
             Preorder { nodes: Vec::new(), numbers: vec![usize::MAX; successors.len()], parents: Vec::new() };
         let mut waiting = Vec::from_iter(successors.first().map(|_| (0, 0)));
@@ -197,8 +201,10 @@ impl Preorder {
 
 #[cfg(test)]
 mod tests {
+    use super::Edges;
+
     /// Whether every path from node 0 to `node` passes through `other`.
-    fn dominates(successors: &[Vec<usize>], other: usize, node: usize) -> bool {
+    fn dominates(successors: &[Edges], other: usize, node: usize) -> bool {
         let (mut seen, mut waiting) = (vec![false; successors.len()], vec![0]);
         while let Some(at) = waiting.pop() {
             if at != other && !std::mem::replace(&mut seen[at], true) {
@@ -212,7 +218,7 @@ mod tests {
     fn the_tree_agrees_with_the_definition() {
         let mut random = fastrand::Rng::with_seed(1);
         for count in (1..14).cycle().take(1000) {
-            let mut successors = vec![Vec::new(); count];
+            let mut successors = vec![Edges::new(); count];
             (1..count).for_each(|node| successors[random.usize(..node)].push(node));
             (0..random.usize(..=count)).for_each(|_| successors[random.usize(..count)].push(random.usize(..count)));
             let parents = super::immediate_dominators(&successors);

@@ -18,6 +18,9 @@ pub struct BodyEnd {
     pub closed: bool,
 }
 
+/// What stands further along its line than this is read without regard to the line's start, which is slow to find.
+pub const MAX_COLUMN: usize = 4 << 10;
+
 const MARKER: &str = "// -----";
 
 /// The independent sections of a text. They tile it, and each but the first starts with its marker line.
@@ -60,6 +63,15 @@ pub fn brace_balance(text: &str) -> BraceBalance {
         }
     }
     balance
+}
+
+/// Whether one text may replace the other in any line, even within a string or a comment, and leave its balance alone.
+pub fn is_balanced_alike(old: &str, new: &str) -> bool {
+    // Each lead puts the scan in one of its states, and the trailers tell apart those that it may end in.
+    const LEADS: [&str; 5] = ["", "/", "//", "\"", "\"\\"];
+    const TRAILERS: [&str; 5] = ["", "{", "/{", "\"{", "\"\"{"];
+    let balance = |lead: &str, text: &str, trailer: &str| brace_balance(&[lead, text, trailer].concat());
+    LEADS.iter().all(|lead| TRAILERS.iter().all(|trailer| balance(lead, old, trailer) == balance(lead, new, trailer)))
 }
 
 /// The offset of the brace that closes the one at `open`.
@@ -112,9 +124,11 @@ pub fn line_end(text: &str, offset: usize) -> usize {
     memchr(b'\n', rest).map_or(text.len(), |newline| offset + newline)
 }
 
-/// How many spaces and tabs lead the line that holds `offset`.
+/// How many spaces and tabs lead the line that holds `offset`. Past [`MAX_COLUMN`], that counts as none.
 pub fn indent_at(text: &str, offset: usize) -> usize {
-    leading_blanks(&text[line_start(text, offset)..])
+    let near = offset.saturating_sub(MAX_COLUMN);
+    let line = memrchr(b'\n', &text.as_bytes()[near..offset]).map(|newline| near + newline + 1);
+    line.or((near == 0).then_some(0)).map_or(0, |line| leading_blanks(&text[line..]))
 }
 
 /// Each comment, from its slashes to the end of its line.
@@ -134,7 +148,7 @@ pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The end of the string that opens at `quote`: after its closing quote, or else at the end of its line.
-pub(crate) fn string_end(bytes: &[u8], quote: usize) -> usize {
+pub fn string_end(bytes: &[u8], quote: usize) -> usize {
     let mut at = quote + 1;
     while let Some(found) = bytes.get(at..).and_then(|rest| memchr3(b'"', b'\\', b'\n', rest)) {
         at += found;
@@ -235,6 +249,26 @@ mod tests {
         assert_eq!(brace_balance("} { {} {"), BraceBalance { unmatched_closes: 1, unmatched_opens: 2 });
         assert_eq!(matching_brace("{ {}", 0), None);
         assert_eq!(matching_brace("{ // }\r}", 0), Some(7));
+    }
+
+    #[test]
+    fn what_is_balanced_alike_is_so_in_any_line() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = || {
+            (0..random.usize(..5))
+                .map(|_| random.choice(['{', '}', '"', '\\', '/', 'a', '\r']).unwrap())
+                .collect::<String>()
+        };
+        for _ in 0..20_000 {
+            let [before, old, new, after] = [(); 4].map(|()| text());
+            let balance = |middle| brace_balance(&format!("{before}{middle}{after}"));
+            assert!(
+                !is_balanced_alike(&old, &new) || balance(&old) == balance(&new),
+                "{:?}",
+                [before, old, new, after]
+            );
+        }
+        assert!(is_balanced_alike("  ", " \"a.b\"() {k} "));
     }
 
     #[test]

@@ -4,10 +4,15 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use tree_sitter::{Language, Node, Parser, Tree, TreeCursor};
+use tree_sitter::{Language, Node, ParseOptions, Parser, Tree, TreeCursor};
 
 /// Parses any text. This takes about 0.1 s for each megabyte, so give it an item or a window, not a large document.
 pub fn parse(text: &str) -> Tree {
+    parse_unless(text, || false).expect("nothing stops the parser")
+}
+
+/// As [`parse`], but gives up soon after `is_unwanted` holds.
+pub fn parse_unless(text: &str, is_unwanted: impl Fn() -> bool) -> Option<Tree> {
     thread_local! {
         static PARSER: RefCell<Parser> = RefCell::new({
             let mut parser = Parser::new();
@@ -17,7 +22,12 @@ pub fn parse(text: &str) -> Tree {
     }
     // Tree-sitter's lexer takes a zero byte for the end, and recovers slowly. Strings and comments may hold one.
     let text = if text.contains('\0') { Cow::from(text.replace('\0', "\u{1}")) } else { Cow::from(text) };
-    PARSER.with_borrow_mut(|parser| parser.parse(&*text, None)).expect("the parser has a language and no time limit")
+    let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+    PARSER.with_borrow_mut(|parser| {
+        // It would otherwise go on with the last text that it gave up.
+        parser.reset();
+        parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut |_| is_unwanted())))
+    })
 }
 
 /// The children of a node, without comments.

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use ir::{Code, Fault, Op, Type};
 use ods::{Arity, OpDef, Signature, ValueDef};
-use smallvec::SmallVec;
 
-use crate::{Blame, Checked, Site, ensure, fail};
+use crate::{Blame, Checked, Site, ensure, fail, twins::ValueTypes};
 
 /// How many of something an op must have.
 #[derive(Clone, Copy)]
@@ -45,20 +44,22 @@ pub(crate) fn counts(op: Op<'_>, def: &OpDef) -> Checked {
     }
 }
 
-/// Also tells whether the types of all operands and results are known.
-pub(crate) fn constraints(op: Op<'_>, def: &'static OpDef) -> Checked<bool> {
+pub(crate) fn constraints(op: Op<'_>, def: &'static OpDef, types: &ValueTypes) -> Checked {
     attributes(op, def)?;
-    let operands: SmallVec<[Type; 8]> = op.operand_types().collect();
-    let results: SmallVec<[Type; 4]> = op.result_types().collect();
-    values(op, &def.operands, &operands, Fault::Operand, |group| ods::operand_range(op, group))?;
-    values(op, &def.results, &results, Fault::Result, |group| ods::result_range(op, group))?;
-    let signature = Signature { def, operands: &operands, attrs: op.attrs() };
-    if let Some(condition) = def.conditions.iter().find(|condition| !condition.accepts_op(op, &signature, &results)) {
-        let failure = op.coded(Code::Constraint).error(format_args!("failed to verify that {}", condition.summary));
-        return Err(crate::traits::with_inferred_remedy(op, failure));
-    }
-    regions(op, def)?;
-    Ok(!operands.iter().chain(&results).any(|ty| ty.is_unknown()))
+    values(op, &def.operands, types.operands(), Fault::Operand, |group| ods::operand_range(op, group))?;
+    values(op, &def.results, types.results(), Fault::Result, |group| ods::result_range(op, group))?;
+    conditions(op, def, types)?;
+    regions(op, def)
+}
+
+/// The constraints on the op as a whole, which may look at where it stands.
+#[inline]
+pub(crate) fn conditions(op: Op<'_>, def: &'static OpDef, types: &ValueTypes) -> Checked {
+    let signature = Signature { def, operands: types.operands(), attrs: op.attrs() };
+    let unmet = def.conditions.iter().find(|condition| !condition.accepts_op(op, &signature, types.results()));
+    let Some(summary) = unmet.map(|condition| &condition.summary) else { return Ok(()) };
+    let failure = op.coded(Code::Constraint).error(format_args!("failed to verify that {summary}"));
+    Err(crate::traits::with_inferred_remedy(op, failure))
 }
 
 /// Checks that the sizes in a dense array attribute add up to `count`.

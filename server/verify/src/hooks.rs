@@ -28,9 +28,11 @@ type ArgumentFn = fn(Op<'_>, Type, &str, &Attr) -> Checked;
 type SignatureFn = fn(&Parametric) -> Option<(Types, Types)>;
 
 /// Hand-written checks, by the name of their op, trait or dialect.
+///
+/// The checks of a function look at no ops of its body but those that end blocks: other edits do not run them again.
 pub struct Hooks {
     ops: FxHashMap<&'static str, Vec<OpCheck>>,
-    traits: FxHashMap<&'static str, Vec<(Stage, TraitFn)>>,
+    traits: FxHashMap<&'static str, Vec<TraitCheck>>,
     attributes: FxHashMap<&'static str, AttributeFn>,
     pub(crate) argument_attributes: FxHashMap<&'static str, [ArgumentFn; 2]>,
     pub(crate) function_types: FxHashMap<Name, SignatureFn>,
@@ -43,9 +45,23 @@ struct OpCheck {
     check: Check,
 }
 
-/// The checks of one op's traits and hooks, in the order of each stage.
+struct TraitCheck {
+    stage: Stage,
+    is_of_signature: bool,
+    check: TraitFn,
+}
+
+/// The checks of one op's traits and hooks.
 #[derive(Default)]
-pub(crate) struct Plan([Vec<Check>; 4]);
+pub(crate) struct Plan {
+    pub all: Checks,
+    /// What is left to check when an op with the same signature has passed.
+    pub beyond_signature: Checks,
+}
+
+/// In the order of each stage.
+#[derive(Default)]
+pub(crate) struct Checks([Vec<Check>; 4]);
 
 static INSTALLED: OnceLock<Hooks> = OnceLock::new();
 
@@ -122,7 +138,12 @@ impl Hooks {
 
     /// Checks every op that has a trait or interface, whatever its dialect.
     pub fn with_trait(&mut self, stage: Stage, name: &'static str, check: TraitFn) {
-        self.traits.entry(name).or_default().push((stage, check));
+        self.traits.entry(name).or_default().push(TraitCheck { stage, is_of_signature: false, check });
+    }
+
+    /// As [`Self::with_trait`], for a check that looks only at an op's attributes and the types of its values.
+    pub(crate) fn with_signature_trait(&mut self, stage: Stage, name: &'static str, check: TraitFn) {
+        self.traits.entry(name).or_default().push(TraitCheck { stage, is_of_signature: true, check });
     }
 
     /// Checks the attributes named `dialect.…`, on any op.
@@ -168,12 +189,14 @@ impl Plan {
         let mut plan = Plan::default();
         let own = |plan: &mut Plan, interface: Option<&str>| {
             for hook in hooks.ops.get(def.name.as_str()).into_iter().flatten().filter(|x| x.interface == interface) {
-                plan.0[hook.stage as usize].push(hook.check.clone());
+                plan.add(hook.stage, false, hook.check.clone());
             }
         };
         for found in &def.traits {
-            for &(stage, check) in hooks.traits.get(found.name.as_str()).into_iter().flatten() {
-                plan.0[stage as usize].push(Arc::new(move |op| check(op, found)));
+            for &TraitCheck { stage, is_of_signature, check } in
+                hooks.traits.get(found.name.as_str()).into_iter().flatten()
+            {
+                plan.add(stage, is_of_signature, Arc::new(move |op| check(op, found)));
             }
             own(&mut plan, Some(&found.name));
         }
@@ -181,6 +204,13 @@ impl Plan {
         plan
     }
 
+    fn add(&mut self, stage: Stage, is_of_signature: bool, check: Check) {
+        self.beyond_signature.0[stage as usize].extend((!is_of_signature).then(|| check.clone()));
+        self.all.0[stage as usize].push(check);
+    }
+}
+
+impl Checks {
     #[inline]
     pub(crate) fn run(&self, stage: Stage, op: Op<'_>) -> Checked {
         self.0[stage as usize].iter().try_for_each(|check| crate::judged(check(op)))

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use ir::{Attr, Code, Failure, Ir, OpId, ValueId};
+use ropey::RopeSlice;
 
 use super::{
     body::DeferredBody,
+    edit::line_start,
     op_parser::{CurrentOp, OpParser},
     scopes::{Scopes, Unbound, Watermark},
     source::{DefaultDialect, Offset, ReadError, Source},
@@ -39,7 +41,7 @@ pub(super) enum Located {
     Argument(ValueId),
 }
 
-/// A stretch of a unit's text that starts at the start of a line.
+/// A stretch of a unit's text that starts at the start of a line, or where that no longer matters.
 #[derive(Clone, Copy)]
 pub(super) struct Window<'a> {
     pub text: &'a str,
@@ -120,15 +122,25 @@ impl Reading {
     }
 
     pub fn finish(mut self) -> (Box<Ir>, Source) {
-        // Shrinking copies, and the spare pages of a long item were never touched.
+        // Shrinking copies, and the spare pages of a long item were never touched. Its scopes are slow to find again.
         if self.ir.op_slots() < LONG_ITEM_OPS {
             self.ir.shrink_to_fit();
+        } else {
+            self.source.scopes = Some(Box::new(self.scopes));
         }
         (self.ir, self.source)
     }
 
     fn report_at(&mut self, at: Offset, failure: Failure) {
         self.source.errors.push(ReadError { anchor: at, span: at..at, related: None, failure });
+    }
+}
+
+impl Window<'_> {
+    /// Where a window must start for the text from `offset` on to be read as it is in the whole unit.
+    pub fn start_for(text: RopeSlice<'_>, offset: usize) -> usize {
+        let (line, far) = (line_start(text, offset), offset.saturating_sub(syntax::MAX_COLUMN + 1));
+        if line < far { text.char_to_byte(text.byte_to_char(far)) } else { line }
     }
 }
 

@@ -24,7 +24,10 @@ impl<'a> OpParser<'a> {
             true => OpShape { name: start..start, end: self.limit, ..OpShape::default() },
             false => syntax::op_shape(self.text(), start),
         };
-        self.scanned = self.scanned.max(shape.reach);
+        let unread = match (unread, shape.unclosed_string.clone()) {
+            (Unread::Opaque(_), Some(string)) => Failure::syntax(string, "expected '\"' in string literal").into(),
+            (unread, _) => unread,
+        };
         let (name, status) = match unread {
             Unread::Opaque(name) => (name, OpStatus::Opaque),
             Unread::Broken(failure) => {
@@ -38,6 +41,7 @@ impl<'a> OpParser<'a> {
         };
         let mut state = OpState::new(name, shape.name.clone());
         let end = self.remaining_regions(&shape);
+        self.scanned = self.scanned.max(shape.reach);
         state.regions = std::mem::take(&mut self.op.regions);
         let within = |span: &&Range<usize>| span.end <= end;
         let results: ResultNames = (shape.results.iter().filter(|(span, _)| within(&span)))
@@ -94,6 +98,10 @@ impl<'a> OpParser<'a> {
             }
             let arguments: Vec<_> =
                 self.declared_for(shape, index).iter().map(|argument| self.argument_at(argument)).collect();
+            // An edit to the part of a region that the grammar never saw need not have the whole op read again.
+            let skipped = shape.skipped.get(shape.skipped.partition_point(|skipped| skipped.end < region.end));
+            let seen = skipped.filter(|skipped| skipped.end == region.end).map_or(shape.reach, |skipped| skipped.start);
+            self.scanned = self.scanned.max(seen);
             self.seek(region.start);
             // What is wrong with a region has been reported inside it.
             _ = self.region_with(&arguments, Naming::Lenient);

@@ -2,6 +2,7 @@
 
 mod body;
 mod definitions;
+mod edit;
 mod item;
 mod lenient;
 mod locate;
@@ -26,12 +27,14 @@ use ir::{Ir, ItemId, Key, Module, OpId};
 
 use self::source::{Offset, Source};
 pub use self::{
+    edit::{Edit, line_end, line_start},
     locate::{Entity, ValueName},
     op::PROPERTIES,
     op_parser::OpParser,
+    outline::PARALLEL_BYTES,
     problems::Problem,
     state::{Argument, OpState, Operand, Successor},
-    update::{Change, Edit, line_end, line_start},
+    update::Change,
 };
 use crate::Environment;
 

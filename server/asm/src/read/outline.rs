@@ -18,7 +18,7 @@ use super::{
 use crate::{Alias, Environment};
 
 /// With less text than this, starting threads costs more than it saves.
-const PARALLEL_BYTES: usize = 64 << 10;
+pub const PARALLEL_BYTES: usize = 64 << 10;
 
 /// What may stand between the outermost ops.
 enum Directive {

@@ -36,6 +36,11 @@ impl Program {
         problems
     }
 
+    /// Tells quickly where [`Program::problems`] is not worth asking for.
+    pub fn may_have_problems(&self) -> bool {
+        !self.sources.troubled.is_empty()
+    }
+
     fn misses(&self, item: ItemId, source: &Source, problems: &mut Vec<Problem>) {
         let root = self.module.item_root(item);
         let mut undefined = Vec::new();

@@ -35,7 +35,7 @@ pub(super) struct Source {
     pub placeholders: Placeholders,
     /// The names that are defined twice. Their uses get no further errors.
     pub redefined: Vec<NameId>,
-    /// Kept only from an item's first edit on.
+    /// A short item keeps them only from its first edit on.
     pub scopes: Option<Box<Scopes>>,
     /// What a body knows of its function.
     pub header: Option<Header>,

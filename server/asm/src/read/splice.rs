@@ -13,9 +13,9 @@ use ropey::RopeSlice;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Change, Edit, Program,
+    Change, Program,
+    edit::Damage,
     item::{Pending, Reading, Window},
-    line_start,
     names::NameId,
     op_parser::CurrentOp,
     region::Closer,
@@ -23,14 +23,6 @@ use super::{
     source::{Mention, Offset, OpSource, Source, UNWRITTEN},
 };
 use crate::Environment;
-
-/// The text that may read differently after an edit.
-pub(super) struct Damage {
-    /// Before the edit.
-    pub old: Range<usize>,
-    /// How far the text after it has moved.
-    pub delta: isize,
-}
 
 /// Where a splice starts.
 #[derive(Clone, Copy)]
@@ -52,18 +44,6 @@ const GROWTH: usize = 8;
 
 /// Erased ops keep their slots. Once they outnumber the others by this many, the item is read afresh.
 const MAX_GARBAGE: usize = 1 << 9;
-
-impl Damage {
-    pub fn of(edit: &Edit<'_>) -> Damage {
-        let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-        let is_inside_line = !edit.old_lines.contains('\n')
-            && !edit.new_lines.contains('\n')
-            && indent(edit.old_lines) == indent(edit.new_lines);
-        // Recovery looks at the indentation of an op's line, so the rest of a moved line is damaged too.
-        let end = if is_inside_line { edit.old.end } else { edit.lines_start + edit.old_lines.len() };
-        Damage { old: edit.old.start..end, delta: edit.new_end as isize - edit.old.end as isize }
-    }
-}
 
 impl Program {
     /// Splices the item that now spans `span`. If this gives up, the item must be read afresh.
@@ -109,7 +89,7 @@ impl Program {
     fn read_and_replace(&mut self, splice: &mut Splice, text: RopeSlice<'_>, span: Range<usize>) -> Option<Change> {
         let Splice { reading, site, .. } = &*splice;
         let item = reading.ir.item();
-        let base = line_start(text, span.start + splice.first.start as usize);
+        let base = Window::start_for(text, span.start + splice.first.start as usize);
         let wanted = span.start + site.survivor.map_or(site.block_end, |op| reading.source.ops.get(op).start) as usize;
         let mut margin = MARGIN;
         loop {
@@ -142,8 +122,8 @@ impl Program {
         let innermost = self.module.item_root(item).with(source.last_op_from(old.start)?);
         let enclosing =
             innermost.self_and_ancestors().take_while(|&op| op.key().item == item && start(op) != UNWRITTEN);
-        // Where an op that is not understood ends depends on all of its text.
-        let guess = enclosing.clone().enumerate().filter(|(_, op)| !op.is_whole()).last();
+        // Where a broken op ends depends on all of its text.
+        let guess = enclosing.clone().enumerate().filter(|(_, op)| op.status() == OpStatus::Broken).last();
         enclosing.skip(guess.map_or(0, |(index, _)| index)).find_map(|op| {
             let (block, region) = (op.block()?, op.parent_region()?);
             let block_end = block_end(source, block).unwrap_or(item_len);
@@ -152,7 +132,8 @@ impl Program {
             let mut later = std::iter::successors(op.next(), |op| op.next());
             let survivor = later.find(|&op| start(op) > old.end).map(Handle::id);
             let is_body = item != ItemId::OUTLINE && region.id() == region.ir().root();
-            let may_reach_end = is_body || region.parent().is_some_and(|parent| parent.has(Traits::NO_TERMINATOR));
+            let ignores_end = |parent: Op<'_>| parent.has(Traits::NO_TERMINATOR) || parent.status() == OpStatus::Opaque;
+            let may_reach_end = is_body || region.parent().is_some_and(ignores_end);
             let depth = op.ancestors().count() - 1;
             (old.end <= block_end && start(first) != UNWRITTEN && (survivor.is_some() || may_reach_end)).then_some(
                 Site {
@@ -295,6 +276,7 @@ impl Splice {
             item: self.reading.ir.item(),
             inserted: attempt.ops,
             touched,
+            ends_block: resume.op.is_none(),
             reaches_far: rebranched || has_symbols,
         })
     }

@@ -8,25 +8,12 @@ use ropey::RopeSlice;
 use super::{
     MAX_UNIT_SIZE, Program,
     body::{Header, body_end, read_body},
+    edit::{Damage, Edit},
     item::Window,
     open_braces,
     source::Offset,
-    splice::Damage,
 };
 use crate::Parser;
-
-/// One replacement in a unit's text.
-pub struct Edit<'a> {
-    /// The bytes that were replaced.
-    pub old: Range<usize>,
-    /// Where the new bytes end.
-    pub new_end: usize,
-    /// The whole lines that the edit touched, before and after it.
-    pub old_lines: &'a str,
-    pub new_lines: &'a str,
-    /// Where those lines start.
-    pub lines_start: usize,
-}
 
 /// What an edit did to the IR.
 #[derive(Debug, PartialEq)]
@@ -38,6 +25,8 @@ pub enum Change {
         inserted: Vec<OpId>,
         /// The ops that stayed but have a new operand, a new neighbour or a changed number of users.
         touched: Vec<OpId>,
+        /// Whether the last op of a block was among those replaced.
+        ends_block: bool,
         /// Whether a branch or a symbol changed, which may concern any op.
         reaches_far: bool,
     },
@@ -52,7 +41,7 @@ const MIN_OPS_TO_SPLICE: usize = 16;
 
 impl Program {
     /// Brings the IR in step with `text`, which is the unit after `edit`.
-    pub fn update(&mut self, text: RopeSlice<'_>, edit: &Edit<'_>) -> Change {
+    pub fn update(&mut self, text: RopeSlice<'_>, edit: &Edit) -> Change {
         self.update_in_place(text, edit).unwrap_or_else(|| {
             let (environment, is_fragment) = (self.environment.without_aliases(), self.module.is_fragment);
             *self = Program::read(&Cow::from(text), environment);
@@ -62,24 +51,24 @@ impl Program {
     }
 
     /// Gives up, perhaps halfway, if the whole unit must be read.
-    fn update_in_place(&mut self, text: RopeSlice<'_>, edit: &Edit<'_>) -> Option<Change> {
+    fn update_in_place(&mut self, text: RopeSlice<'_>, edit: &Edit) -> Option<Change> {
         if text.len_bytes() > MAX_UNIT_SIZE {
             return None;
         }
         let body = self.body_around(&edit.old);
-        let keeps_braces = syntax::brace_balance(edit.old_lines) == syntax::brace_balance(edit.new_lines);
+        let keeps_braces = syntax::brace_balance(&edit.old_lines) == syntax::brace_balance(&edit.new_lines);
         if !keeps_braces {
             self.rebalance(edit, body)?;
         }
-        let damage = Damage::of(edit);
+        let damage = edit.damage();
         if let Some(item) = body.filter(|&item| self.body_holds(item, &damage)) {
             let span = self.region_span(self.module.item_root(item))?;
-            let header = self.source(item).header.clone()?;
-            let is_ambiguous = header.ambiguous || may_end_body(edit, &header);
-            let is_plain = keeps_braces && header.closed && (self.has_paired_braces() || !is_ambiguous);
+            let header = self.sources.by_item[item.as_u32() as usize].header.as_mut()?;
+            header.ambiguous |= may_end_body(edit, header);
+            let header = header.clone();
+            let is_plain = keeps_braces && header.closed && (self.has_paired_braces() || !header.ambiguous);
             let span = span.start..span.end.checked_add_signed(damage.delta)?;
             let worth_splicing = is_plain && self.module.item(item).live_ops() >= MIN_OPS_TO_SPLICE;
-            self.sources.by_item[item.as_u32() as usize].header.iter_mut().for_each(|own| own.ambiguous = is_ambiguous);
             let spliced = worth_splicing.then(|| self.splice(item, text, span.clone(), &damage)).flatten();
             if let Some(change) = spliced.or_else(|| self.read_body_again(item, text, span, header)) {
                 self.shift_outline(&damage);
@@ -90,9 +79,9 @@ impl Program {
     }
 
     /// Counts the braces anew, unless that may change how text outside `body` is read.
-    fn rebalance(&mut self, edit: &Edit<'_>, body: Option<ItemId>) -> Option<()> {
+    fn rebalance(&mut self, edit: &Edit, body: Option<ItemId>) -> Option<()> {
         let trusted = self.has_paired_braces();
-        self.open_braces += open_braces(edit.new_lines) - open_braces(edit.old_lines);
+        self.open_braces += open_braces(&edit.new_lines) - open_braces(&edit.old_lines);
         let flipped = trusted != self.has_paired_braces();
         let moves_ends = flipped && self.sources.ambiguous.iter().any(|(item, &is)| is && Some(item) != body);
         // The grammar finds the regions of an op that is not understood by matching braces.
@@ -116,8 +105,8 @@ impl Program {
         let root = self.module.item_root(item);
         let Some((function, span)) = root.parent().zip(self.region_span(root)) else { return false };
         let seen_before = self.source(ItemId::OUTLINE).ops.get(function.id()).seen_before as usize;
-        let in_guess = function.self_and_ancestors().any(|op| !op.is_whole());
-        damage.old.end < span.end && function.is_whole() && (in_guess || seen_before <= span.start)
+        let in_guess = function.ancestors().any(|op| op.status() == OpStatus::Broken);
+        damage.old.end < span.end && function.is_whole() && (in_guess || seen_before <= damage.old.start)
     }
 
     /// Reads a body again, if it still ends where it did and the outline's reader would still skip it.
@@ -128,7 +117,7 @@ impl Program {
         span: Range<usize>,
         header: Header,
     ) -> Option<Change> {
-        let base = line_start(text, span.start);
+        let base = Window::start_for(text, span.start);
         let lines = Cow::from(text.byte_slice(base..span.end));
         let (window, open) = (Window { text: &lines, base, item_base: span.start }, span.start - base);
         let end = body_end(&lines, open, header.indent, header.op_name, self.has_paired_braces());
@@ -152,39 +141,9 @@ impl Program {
 }
 
 /// Whether one of the edit's lines would end a body if indentation decided.
-fn may_end_body(edit: &Edit<'_>, header: &Header) -> bool {
+fn may_end_body(edit: &Edit, header: &Header) -> bool {
     edit.old_lines.lines().chain(edit.new_lines.lines()).any(|line| {
         let code = line.trim_start_matches([' ', '\t']);
         line.len() - code.len() <= header.indent && (code.starts_with('}') || code.starts_with(header.op_name))
     })
-}
-
-/// The start of the line that holds `offset`. As in MLIR, only a line feed ends a line.
-pub fn line_start(text: RopeSlice<'_>, offset: usize) -> usize {
-    let mut end = offset;
-    while end > 0 {
-        let (chunk, start, ..) = text.chunk_at_byte(end - 1);
-        if let Some(newline) = memchr::memrchr(b'\n', &chunk.as_bytes()[..end - start]) {
-            return start + newline + 1;
-        }
-        // The rope's own lines skip a long one. They also end at a lone carriage return.
-        end = text.line_to_byte(text.byte_to_line(start));
-    }
-    0
-}
-
-/// The offset of the first line feed at or after `offset`, or the end of the text.
-pub fn line_end(text: RopeSlice<'_>, offset: usize) -> usize {
-    let mut from = offset;
-    while from < text.len_bytes() {
-        let (chunk, start, ..) = text.chunk_at_byte(from);
-        if let Some(newline) = memchr::memchr(b'\n', &chunk.as_bytes()[from - start..]) {
-            return from + newline;
-        }
-        from = start + chunk.len();
-        if from < text.len_bytes() {
-            from = from.max(text.line_to_byte(text.byte_to_line(from) + 1) - 1);
-        }
-    }
-    text.len_bytes()
 }

@@ -1,7 +1,5 @@
 //! Canonicalizes a selection, a function or the whole document.
 
-use std::borrow::Cow;
-
 use ir::{ItemId, Op, Region, RegionId, Traits};
 use rayon::prelude::*;
 use rewrite::{Greedy, Rewriter};
@@ -66,7 +64,7 @@ fn canonicalize_ops(unit: Unit<'_>, mut ops: Vec<Op<'_>>) -> Option<Vec<TextEdit
 
 /// Whether a unit holds `CHECK` or `expected-*` lines, whose text is the point of the test.
 fn is_test(unit: Unit<'_>) -> bool {
-    let text = Cow::from(unit.text);
+    let text = unit.flat_text();
     syntax::comments(&text).map(|comment| &text[comment]).any(|comment| {
         ["expected-error", "expected-warning", "expected-remark", "expected-note"]
             .iter()

@@ -1,9 +1,10 @@
 //! Completes the values, blocks and symbols that are visible at the cursor.
 
-use ir::{Block, Dominance, Op, Region, Traits, Value};
+use asm::ValueName;
+use ir::{Block, DominatorTree, Op, Region, Traits, Value};
 use itertools::Itertools;
 
-use super::{Completion, CompletionKind, Site};
+use super::{Completion, CompletionKind, MAX_ITEMS, Site};
 use crate::{OutlineItem, navigation::symbols::defines, shorten, template::Template};
 
 /// A place between the ops of a block.
@@ -34,29 +35,26 @@ impl<'a> Scope<'a> {
     }
 
     /// The values that may be used here, nearest first.
-    pub fn values(self) -> Vec<Value<'a>> {
-        let (mut values, mut dominance, mut next) = (Vec::new(), Dominance::default(), Some(self));
-        while let Some(Scope { block, previous }) = next {
-            let mut add = |block: Block<'a>, last: Option<Op<'a>>| {
-                values.extend(
-                    std::iter::successors(last, |op| op.previous()).flat_map(Op::results).chain(block.arguments()),
-                );
-            };
-            add(block, previous);
-            if let Some(region) = block.region().filter(|_| !block.is_entry()) {
-                let tree = dominance.tree(region);
-                let entry = region.entry().map(Block::id);
-                // A block that nothing branches to yet sees the entry's values at least.
-                let first = tree.immediate_dominator(block.id()).or(entry);
-                let dominators = std::iter::successors(first, |&inner| {
-                    tree.immediate_dominator(inner).filter(|_| Some(inner) != entry)
-                });
-                dominators.map(|id| block.with(id)).for_each(|dominator| add(dominator, dominator.last_op()));
-            }
-            next = block.parent().filter(|parent| !parent.has(Traits::ISOLATED_FROM_ABOVE)).and_then(Scope::before);
-        }
-        values
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> {
+        let outwards = std::iter::successors(Some(self), |scope| {
+            scope.block.parent().filter(|parent| !parent.has(Traits::ISOLATED_FROM_ABOVE)).and_then(Scope::before)
+        });
+        let dominating = outwards.flat_map(|scope| {
+            let dominators = std::iter::once(scope.block).flat_map(dominators);
+            std::iter::once(scope).chain(dominators.map(|block| Scope { block, previous: block.last_op() }))
+        });
+        dominating.flat_map(|Scope { block, previous }| {
+            std::iter::successors(previous, |op| op.previous()).flat_map(Op::results).chain(block.arguments())
+        })
     }
+}
+
+/// The other blocks that dominate a block, nearest first. One that nothing branches to yet sees the entry at least.
+fn dominators(block: Block<'_>) -> Vec<Block<'_>> {
+    let Some(region) = block.region().filter(|_| !block.is_entry()) else { return Vec::new() };
+    let tree = DominatorTree::new(region);
+    let first = tree.immediate_dominator(block.id()).or(region.entry().map(Block::id));
+    std::iter::successors(first, |&inner| tree.immediate_dominator(inner)).map(|id| block.with(id)).collect()
 }
 
 /// The values in scope. Those whose types fit the operand come first.
@@ -74,16 +72,17 @@ pub(super) fn values(site: &Site<'_>) -> Vec<Completion> {
         ty if first_operand.is_some_and(|first| first.resolved().ty() != ty) => 2,
         _ => 0,
     };
-    let values = Scope::at(site).map(Scope::values).unwrap_or_default().into_iter().sorted_by_key(misfit);
-    let named = values.filter_map(|value| Some((site.unit.program.value_name(value)?.to_string(), value)));
-    // Printing types is the slow part, so a long list is narrowed first.
-    let named =
-        named.enumerate().filter(|(rank, (name, _))| *rank <= super::MAX_ITEMS || name.contains(&site.typed[1..]));
-    let complete = |(_, (name, value)): (usize, (String, Value<'_>))| {
+    let values = Scope::at(site).into_iter().flat_map(Scope::values);
+    let named = values.filter_map(|value| Some((site.unit.program.value_name(value)?, value)));
+    // Of a long list, the far end is offered only once its names are being typed.
+    let offered =
+        named.enumerate().filter(|(rank, (name, _))| *rank <= MAX_ITEMS || name.text.contains(&site.typed[1..]));
+    let complete = |(_, (name, value)): (usize, (ValueName<'_>, Value<'_>))| {
         let ty = if value.ty().is_unknown() { String::new() } else { shorten(value.ty().to_string()) };
-        Completion::new(CompletionKind::Value, name, ty)
+        Completion::new(CompletionKind::Value, name.to_string(), ty)
     };
-    named.take(2 * super::MAX_ITEMS).map(complete).unique_by(|item| item.label.clone()).collect()
+    let nearest = offered.take(2 * MAX_ITEMS).unique_by(|(_, (name, _))| (name.text, name.number));
+    nearest.sorted_by_key(|(_, (_, value))| misfit(value)).map(complete).collect()
 }
 
 /// The blocks of the region, but for its entry, to which nothing may branch.
@@ -126,6 +125,6 @@ pub(super) fn aliases(site: &Site<'_>, sigil: char, kind: CompletionKind) -> Vec
     let values = visible
         .sorted_by_key(|(_, alias)| alias.directive)
         .filter_map(|(name, alias)| Some((name, alias.value.as_ref()?)));
-    let values = values.filter(|(_, value)| value.as_location().is_none()).take(super::MAX_ITEMS);
+    let values = values.filter(|(_, value)| value.as_location().is_none()).take(MAX_ITEMS);
     values.map(|(name, value)| Completion::new(kind, &**name, shorten(value.to_string()))).collect()
 }

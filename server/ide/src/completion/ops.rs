@@ -6,7 +6,10 @@ use ods::{Defined, OpDef, Spelling, Syntax};
 use super::{Completion, CompletionKind, Site, names};
 use crate::template::{Piece, Template};
 
-/// The ops of the dialect that is typed. Before there is one: the ops that need none, the unit's own, and the dialects.
+/// The names of about this many ops around the cursor are offered.
+const NEARBY_OPS: usize = 5000;
+
+/// The ops of the dialect that is typed. Before there is one: the ops that need none, those nearby, and the dialects.
 pub(super) fn custom(site: &Site<'_>) -> Vec<Completion> {
     if let Some(dialect) = site.typed_dialect() {
         return dialect.ops().map(|def| op(def, &def.name)).collect();
@@ -41,9 +44,12 @@ pub(super) fn keywords(site: &Site<'_>) -> Vec<Completion> {
     words.unique().map(|word| Completion::new(CompletionKind::Keyword, word, "")).collect()
 }
 
-/// The ops that the unit has already, which is all that is known of a dialect without definitions.
+/// The ops that are written nearby, which is all that is known of a dialect without definitions.
 fn in_use(site: &Site<'_>) -> Vec<Completion> {
-    let others = site.unit.module().root().walk().skip(1).filter(|&op| Some(op) != site.excerpt.op);
+    let text = site.unit.text;
+    let start = text.line_to_byte(text.byte_to_line(site.start).saturating_sub(NEARBY_OPS / 2));
+    let nearby = site.unit.ops_starting_in(start..text.len_bytes()).take(NEARBY_OPS);
+    let others = nearby.filter(|&op| Some(op) != site.excerpt.op);
     let names = others.filter(|op| op.status() != ir::OpStatus::Broken).map(|op| op.name()).unique();
     let complete = |name: ir::OpName| match name.def() {
         Some(def) => op(def, &def.name),

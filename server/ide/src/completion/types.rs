@@ -26,7 +26,7 @@ pub(super) fn is_expected(site: &Site<'_>) -> bool {
 /// The signature if it goes here, the types of the values in scope, and the builtin ones.
 pub(super) fn any(site: &Site<'_>) -> Vec<Completion> {
     let is_element = site.kind(2) == Some(Kind::BuiltinType);
-    let values = names::Scope::at(site).filter(|_| !is_element).map(names::Scope::values).unwrap_or_default();
+    let values = names::Scope::at(site).filter(|_| !is_element).into_iter().flat_map(names::Scope::values);
     let operands = site.excerpt.op.filter(|_| !is_element).into_iter().flat_map(|op| op.operands().rev());
     let nearby =
         operands.chain(values).map(|value| value.resolved().ty()).filter(|ty| !ty.is_unknown()).unique().take(NEARBY);

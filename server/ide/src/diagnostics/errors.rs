@@ -30,14 +30,17 @@ const MAX_MESSAGE_BYTES: usize = 1 << 12;
 pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
     let module = unit.module();
     let read = unit.program.problems().into_iter().map(|problem| place(unit, problem));
+    let read = read.filter(|error| !is_about_spelling(error.op, &error.failure));
     let verified = unit.analysis.verdicts.failures().filter(|(_, failure)| !failure.already_reported);
     let crashed = unit.analysis.crash.iter().map(|message| {
         let failure = Failure::new(Code::Internal, format_args!("mlir-analyzer failed to read this text: {message}"));
         Error { span: 0..0, failure: Cow::Owned(failure), op: None, related: Vec::new() }
     });
     let mut errors: Vec<_> = read.chain(crashed).collect();
-    errors.extend(verified.map(|(op, failure)| locate(unit, module.get(op), failure)));
-    errors.retain(|error| !is_about_spelling(error.op, &error.failure));
+    // Ids mostly follow the text, which spares the caches and the next sort.
+    errors.extend(
+        verified.sorted_unstable_by_key(|&(op, _)| op).map(|(op, failure)| locate(unit, module.get(op), failure)),
+    );
     errors.sort_by(|a, b| {
         (a.span.start, a.span.end, &a.failure.message).cmp(&(b.span.start, b.span.end, &b.failure.message))
     });
@@ -49,9 +52,10 @@ pub(crate) fn errors(unit: Unit<'_>) -> Vec<Error<'_>> {
 /// type to their dialect, and the error cannot be trusted.
 pub(crate) fn is_about_spelling(op: Option<Op<'_>>, failure: &Failure) -> bool {
     let values = op.into_iter().flat_map(|op| op.operands().chain(op.results()));
-    let types = values.flat_map(|value| [value.ty(), value.resolved().ty()]).unique().map(|ty| ty.to_string());
-    let quoted = failure.message.split('\'').map(str::to_owned);
-    let foreign = types.chain(quoted).filter(|text| text.contains(['!', '#']) && text.ends_with('>')).unique();
+    let types = values.flat_map(|value| [value.ty(), value.resolved().ty()]);
+    let types = types.filter(|ty| !ty.is_int_or_index() && !ty.is_float()).unique().map(|ty| Cow::from(ty.to_string()));
+    let texts = types.chain(failure.message.split('\'').map(Cow::from));
+    let foreign = texts.filter(|text| text.ends_with('>') && text.contains(['!', '#'])).unique();
     !foreign.map(|text| text.split_whitespace().collect::<String>()).all_unique()
 }
 
@@ -175,7 +179,7 @@ pub(crate) fn find_tokens(unit: Unit<'_>, op: Op<'_>, token: &str) -> Vec<Range<
 }
 
 fn on_one_line(unit: Unit<'_>, a: usize, b: usize) -> bool {
-    !unit.text.byte_slice(unit.char_start(a.min(b))..unit.char_start(a.max(b))).chunks().any(|text| text.contains('\n'))
+    asm::line_end(unit.text, a.min(b)) >= a.max(b)
 }
 
 /// A span that an editor can underline: on one line, and over a whole word where the reader gave only a position.

@@ -40,7 +40,7 @@ pub fn expectations(unit: Unit<'_>) -> Vec<Expectation> {
     if !unit.analysis.may_have_expectations {
         return Vec::new();
     }
-    let text = Cow::from(unit.text);
+    let text = unit.flat_text();
     let (mut found, mut start) = (Vec::<Expectation>::new(), 0);
     let (mut last_plain, mut waiting) = (None, Vec::<usize>::new());
     for (number, line) in text.split_inclusive('\n').enumerate() {
@@ -109,7 +109,7 @@ pub(super) fn stray_announcements(unit: Unit<'_>) -> Vec<Diagnostic> {
         expectation.kind == "error" && expectation.line.is_some_and(holds_no_code)
     });
     // A syntax error may be reported at the end of the text, and a written location may name any line.
-    if stray.is_empty() || unit.analysis.has_errors() || Cow::from(unit.text).contains("loc(") {
+    if stray.is_empty() || !super::errors(unit).is_empty() || unit.flat_text().contains("loc(") {
         return Vec::new();
     }
     let message = "this announces an error on a line that holds no code";

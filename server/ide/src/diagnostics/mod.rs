@@ -55,7 +55,7 @@ impl Diagnostic {
 impl Document {
     /// All errors, in source order.
     pub fn errors(&self) -> Vec<Diagnostic> {
-        cut(self.levels().apply(self.units_with_errors().flat_map(Unit::shown_errors).collect()))
+        cut(self.levels().apply(self.doubtful_units().flat_map(Unit::shown_errors).collect()))
     }
 }
 

@@ -14,7 +14,7 @@ use syntax::{Kind, Walk, code_children};
 use tree_sitter::Node;
 
 use self::{indent::Indenter, piece::Piece, tokens::Token};
-use crate::{Document, TextEdit, Unit};
+use crate::{Cancellation, Document, TextEdit, Unit};
 
 /// A longer text is parsed in pieces, in parallel.
 const PIECE_BYTES: usize = 64 << 10;
@@ -30,15 +30,19 @@ impl Document {
         let step = PIECE_BYTES.max(lines.len() / MAX_PIECES);
         let in_unit = |unit| Piece::covering(unit, Unit::local(unit, lines.start)..Unit::local(unit, lines.end), step);
         let pieces: Vec<_> = self.units_in(&lines).flat_map(in_unit).collect();
-        let mut edits: Vec<_> = pieces.into_par_iter().flat_map_iter(|piece| piece.edits(edits)).collect();
+        let mut edits: Vec<_> = pieces
+            .into_par_iter()
+            .flat_map_iter(|piece| piece.edits(|text| edits(text, self.cancellation())))
+            .collect();
         edits.retain(|edit| lines.start <= edit.range.start && edit.range.end <= lines.end);
         edits
     }
 }
 
-fn edits(text: &str) -> Vec<TextEdit> {
+fn edits(text: &str, cancellation: &Cancellation) -> Vec<TextEdit> {
+    let tree = syntax::parse_unless(text, || cancellation.is_due()).unwrap_or_else(|| Cancellation::unwind());
     let mut formatter = Formatter { text, edits: Vec::new() };
-    formatter.format();
+    formatter.format(tree.root_node(), cancellation);
     formatter.edits
 }
 
@@ -48,16 +52,14 @@ struct Formatter<'a> {
 }
 
 impl Formatter<'_> {
-    fn format(&mut self) {
-        let tree = syntax::parse(self.text);
-        let root = tree.root_node();
+    fn format(&mut self, root: Node, cancellation: &Cancellation) {
         // After a brace too many, there is no telling which ops are nested in which.
         if root.has_error() || code_children(root).any(|node| Kind::of(node) == Kind::Stray) || is_too_deep(root) {
             return;
         }
         let mut indenter = Indenter::default();
         let mut previous: Option<Token> = None;
-        tokens::for_each(self.text, root, |token, ancestors| {
+        tokens::for_each(self.text, root, cancellation, |token, ancestors| {
             let gap = previous.as_ref().map_or(0, |previous| previous.span.end)..token.span.start;
             let line = self.text[gap.clone()].rfind('\n').map(|newline| gap.start + newline + 1);
             let starts_line = line.or(previous.is_none().then_some(0));

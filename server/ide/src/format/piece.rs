@@ -40,7 +40,7 @@ impl<'a> Piece<'a> {
     }
 
     /// The document's edits, given how to format a text.
-    pub fn edits(&self, format: fn(&str) -> Vec<TextEdit>) -> Vec<TextEdit> {
+    pub fn edits(&self, format: impl Fn(&str) -> Vec<TextEdit>) -> Vec<TextEdit> {
         let Piece { unit, start, end } = self;
         unit.check_cancelled();
         let line = |span: &Range<usize>| format!("{}\n", unit.slice(span.clone()));

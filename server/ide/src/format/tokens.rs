@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use ir::Cancellation;
 use rustc_hash::FxHashSet;
 use syntax::{Kind, Walk};
 use tree_sitter::Node;
@@ -20,12 +21,18 @@ pub(super) struct Token<'a> {
 }
 
 /// Calls `visit` with each token and the nodes around it.
-pub(super) fn for_each<'a, 't>(text: &'a str, root: Node<'t>, mut visit: impl FnMut(Token<'a>, &[Node<'t>])) {
-    let broken = broken_statements(text, root);
+pub(super) fn for_each<'a, 't>(
+    text: &'a str,
+    root: Node<'t>,
+    cancellation: &Cancellation,
+    mut visit: impl FnMut(Token<'a>, &[Node<'t>]),
+) {
+    let broken = broken_statements(text, root, cancellation);
     let mut parameters = FxHashSet::default();
     let mut previous = Kind::SourceFile;
     let mut walk = Walk::new(root);
     while let Some(node) = walk.next() {
+        cancellation.check();
         let (Some(&parent), kind) = (walk.ancestors().last(), Kind::of(node)) else { continue };
         let is_broken = broken.contains(&node.id());
         parameters.extend(parameter_list(text, node).map(|list| list.id()));
@@ -73,12 +80,13 @@ fn parameter_list<'t>(text: &str, node: Node<'t>) -> Option<Node<'t>> {
 }
 
 /// The ids of the innermost statements around text that does not parse.
-fn broken_statements(text: &str, root: Node) -> FxHashSet<usize> {
+fn broken_statements(text: &str, root: Node, cancellation: &Cancellation) -> FxHashSet<usize> {
     let mut broken = FxHashSet::default();
     // The statements around the node, each with its depth.
     let mut statements: Vec<(usize, usize)> = Vec::new();
     let mut walk = Walk::new(root);
     while let Some(node) = walk.next() {
+        cancellation.check();
         let depth = walk.ancestors().len();
         statements.truncate(statements.partition_point(|&(outer, _)| outer < depth));
         let is_fault = match Kind::of(node) {

@@ -1,6 +1,6 @@
 //! Where symbols are defined and used. Uses are found in the text, so those of unknown and broken ops count too.
 
-use std::{borrow::Cow, ops::Range};
+use std::ops::Range;
 
 use asm::Parser;
 use ir::{Attr, AttrKind, Op};
@@ -25,7 +25,7 @@ const MAX_PATH: usize = 64;
 
 /// All uses in a unit that can be resolved, in source order.
 pub(crate) fn uses(unit: Unit<'_>) -> Vec<SymbolUse<'_>> {
-    let mentions = mentions(unit, &Cow::from(unit.text), 0);
+    let mentions = mentions(unit, &unit.flat_text(), 0);
     let index_of = |offset: usize| mentions.partition_point(|mention| mention.span.start < offset);
     // Whatever no op claims stands in an alias.
     let mut users = vec![unit.module().top(); mentions.len()];

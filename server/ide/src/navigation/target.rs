@@ -1,6 +1,6 @@
 //! What a name in the text means, and where else it is written. Offsets count from the unit's start.
 
-use std::{borrow::Cow, ops::Range};
+use std::ops::Range;
 
 use asm::Entity;
 use ir::{Block, Op, Region, Value};
@@ -77,7 +77,7 @@ impl<'a> Target<'a> {
                 symbols::uses(unit).into_iter().filter(|used| used.symbol == op).map(|used| used.span).collect()
             }
             Target::Alias(alias) => {
-                let text = Cow::from(unit.text);
+                let text = unit.flat_text();
                 let is_use = |name: &Range<usize>| text[name.clone()] == *alias && !text[name.end..].starts_with('<');
                 syntax::names(&text).filter(is_use).collect()
             }

@@ -203,7 +203,7 @@ impl Analysis {
             range: unit.local(edit.range.start)..unit.local(edit.range.end),
             text: edit.text.clone(),
         });
-        let text = TextEdit::apply_all(&unit.slice(0..unit.text.len_bytes()), &local.collect::<Vec<_>>());
+        let text = TextEdit::apply_all(&unit.flat_text(), &local.collect::<Vec<_>>());
         (Analysis::read(&text, unit.program.environment().without_aliases()), text)
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Iterator for Lexer<'a> {
         };
         self.at += match first {
             '/' if rest.starts_with("//") => run(&|c| !matches!(c, '\n' | '\r')),
-            '"' => string_len(rest),
+            '"' => syntax::string_end(rest.as_bytes(), 0),
             '%' | '^' => run(&|c| is_identifier_char(c) || matches!(c, '-' | '#')),
             '-' if rest.starts_with("->") => 2,
             _ if first.is_whitespace() => run(&char::is_whitespace),
@@ -96,16 +96,6 @@ impl<'a> Iterator for Lexer<'a> {
         };
         Some((start, &self.text[start..self.at]))
     }
-}
-
-fn string_len(text: &str) -> usize {
-    let mut is_escaped = false;
-    let is_end = |byte: u8| {
-        let is_end = byte == b'\n' || (byte == b'"' && !is_escaped);
-        is_escaped = byte == b'\\' && !is_escaped;
-        is_end
-    };
-    text.bytes().skip(1).position(is_end).map_or(text.len(), |end| end + 2)
 }
 
 #[test]

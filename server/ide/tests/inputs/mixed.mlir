@@ -64,6 +64,30 @@ module {
 
 // -----
 
+npu.package @foreign {
+  npu.kernel @long(%a: i32, %flag: i1) -> i32 {
+    %k0 = npu.mix %a with %a {fast} : i32
+    %k1 = npu.mix %k0 with %a label "{" : i32
+    %k2 = arith.addi %k1, %k0 : i32
+    %k3 = npu.choose %flag {
+      %x = npu.mix %k2 with %k1 : i32
+      %y = npu.mix %x with %x : i32
+      %z = arith.muli %y, %x : i32
+      npu.give %z : i32
+    } otherwise {
+      npu.give %k0 : i32
+    }
+    %k4 = npu.mix %k3 with %k2 : i32
+    npu.jump ^exit
+  ^exit:
+    %k5 = npu.mix %k4 with %k4 : i32
+    npu.done %k5 : i32
+  }
+  func.func @known(%a: i32) -> i32 {
+    %b = arith.addi %a, %a : i32
+    return %b : i32
+  }
+}
 %top = "npu.source"() : () -> i32
 "npu.sink"(%top) : (i32) -> ()
 "func.func"() <{sym_name = "generic", function_type = (i32) -> i32}> ({

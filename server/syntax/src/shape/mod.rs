@@ -1,5 +1,6 @@
 //! The extent and the parts of one op, read without its definition.
 
+mod finding;
 mod parts;
 #[cfg(test)]
 mod tests;
@@ -7,10 +8,8 @@ mod window;
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
-use crate::{Kind, body_end_by_indent, code_children, line_end, matching_brace, parse};
-use window::Window;
+use self::{finding::Finding, window::Window};
+use crate::{body_end_by_indent, line_end, matching_brace};
 
 /// What the text of an op shows without the op's definition. All ranges are offsets in the whole text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +27,10 @@ pub struct OpShape {
     pub symbol: Option<Range<usize>>,
     /// From each opening brace to just after its closing brace, or to the end of the text if there is none.
     pub regions: Vec<Range<usize>>,
+    /// The ends of long regions, which were only searched for their closing braces.
+    pub skipped: Vec<Range<usize>>,
+    /// A string outside the regions that its line does not close.
+    pub unclosed_string: Option<Range<usize>>,
     /// The end of the op's last token.
     pub end: usize,
     /// The shape depends on no text at or after this offset. It is past the text's end if that end matters.
@@ -51,40 +54,37 @@ pub fn op_shape(text: &str, start: usize) -> OpShape {
     let mut window = Window::new(text, start);
     loop {
         window.grow();
-        let tree = parse(window.text());
-        let first = code_children(tree.root_node()).next();
-        let Some(op) = first.filter(|node| matches!(Kind::of(*node), Kind::Operation | Kind::AliasDefinition)) else {
-            return rest_of_line(text, start, window.reach());
-        };
-        match open_region(op) {
-            Some(region) if window.has_settled(region.start_byte() + 1) => {
-                let open = window.to_source(region.start_byte());
-                let (end, reach) = region_end(text, open, window.indent());
-                window.skip_region(region.start_byte(), end, reach);
+        match *Finding::of(window.text()) {
+            Finding::NoOp => return rest_of_line(text, start, window.reach()),
+            Finding::OpenRegion(open) if window.has_settled(open + 1) => {
+                let (end, reach) = region_end(text, window.to_source(open), window.indent());
+                window.skip_region(open, end, reach);
             }
-            None if window.has_settled(op.end_byte()) => return parts::read(&window, op),
+            Finding::Op(ref shape) if window.has_settled(shape.end) => return in_source(shape, window),
             _ => {}
         }
     }
 }
 
-/// The outermost region of `op` that the window cuts off.
-fn open_region(op: Node) -> Option<Node> {
-    let mut node = op;
-    loop {
-        let mut last = None;
-        let mut is_unclosed = false;
-        for child in code_children(node) {
-            is_unclosed = Kind::of(child) == Kind::Unclosed;
-            if !is_unclosed {
-                last = Some(child);
-            }
-        }
-        match Kind::of(node) {
-            Kind::Region => return is_unclosed.then_some(node),
-            Kind::Operation | Kind::Parentheses | Kind::Brackets => node = last?,
-            _ => return None,
-        }
+/// Moves a shape from the offsets of its window to those of the whole text.
+fn in_source(shape: &OpShape, window: Window) -> OpShape {
+    let span = |span: &Range<usize>| window.span_in_source(span);
+    let spans = |spans: &[Range<usize>]| spans.iter().map(span).collect::<Vec<_>>();
+    let argument = |it: &Argument| Argument { name: span(&it.name), ty: it.ty.as_ref().map(span), region: it.region };
+    let (regions, end) = (spans(&shape.regions), span(&(0..shape.end)).end);
+    let is_own = |string: &Range<usize>| string.start < end && !regions.iter().any(|it| it.contains(&string.start));
+    OpShape {
+        results: shape.results.iter().map(|(name, count)| (span(name), *count)).collect(),
+        name: span(&shape.name),
+        operands: spans(&shape.operands),
+        arguments: shape.arguments.iter().map(argument).collect(),
+        successors: spans(&shape.successors),
+        symbol: shape.symbol.as_ref().map(span),
+        unclosed_string: window.unclosed_string.clone().filter(is_own),
+        regions,
+        end,
+        reach: window.reach(),
+        skipped: window.skipped,
     }
 }
 

@@ -1,24 +1,21 @@
 //! Tells the parts of an op from its tree. Only convention says which values a header declares and which it uses.
 
-use std::ops::Range;
-
 use tree_sitter::Node;
 
-use super::window::Window;
 use super::{Argument, OpShape};
 use crate::{Kind, code_children};
 
 /// Brackets nested deeper than this are not searched for values.
 const MAX_DEPTH: usize = 32;
 
-pub(super) fn read(window: &Window, op: Node) -> OpShape {
+pub(super) fn read(window: &str, op: Node) -> OpShape {
     let mut reader = Reader { window, shape: OpShape::default() };
     let children: Vec<Node> = code_children(op).collect();
     let elements = reader.read_head(op, &children);
     reader.read_elements(elements, Values::Used, 0);
     reader.find_symbol(elements);
     reader.settle_arguments();
-    OpShape { end: reader.range(op).end, reach: window.reach(), ..reader.shape }
+    OpShape { end: op.end_byte(), ..reader.shape }
 }
 
 /// What the values directly inside a pair of brackets are, unless their own neighbours say otherwise.
@@ -31,29 +28,29 @@ enum Values {
 }
 
 struct Reader<'a> {
-    window: &'a Window<'a>,
+    window: &'a str,
     shape: OpShape,
 }
 
 impl Reader<'_> {
     /// Reads the results and the name, and returns what follows them.
     fn read_head<'n, 't>(&mut self, op: Node, mut children: &'n [Node<'t>]) -> &'n [Node<'t>] {
-        let mut name_at = self.range(op).start;
+        let mut name_at = op.start_byte();
         if let [results, equals, rest @ ..] = children
             && Kind::of(*results) == Kind::Results
         {
             for result in code_children(*results).filter(|node| Kind::of(*node) == Kind::Result) {
                 let count = result.child_by_field_name("count").and_then(|count| self.text(count).parse().ok());
                 let name = result.child(0).unwrap_or(result);
-                self.shape.results.push((self.range(name), count.unwrap_or(1)));
+                self.shape.results.push((name.byte_range(), count.unwrap_or(1)));
             }
-            name_at = self.range(*equals).end;
+            name_at = equals.end_byte();
             children = rest;
         }
         self.shape.name = name_at..name_at;
         match children {
             [name, rest @ ..] if matches!(Kind::of(*name), Kind::OpName | Kind::GenericOpName) => {
-                self.shape.name = self.range(*name);
+                self.shape.name = name.byte_range();
                 rest
             }
             _ => children,
@@ -65,16 +62,16 @@ impl Reader<'_> {
             let (before, after) = (&elements[..index], &elements[index + 1..]);
             match Kind::of(node) {
                 Kind::ValueId if self.declares(node, before, after, values, depth) => {
-                    let ty = self.declared_type(after).map(|ty| self.range(ty));
+                    let ty = self.declared_type(after).map(|ty| ty.byte_range());
                     self.shape.arguments.push(Argument {
-                        name: self.range(node),
+                        name: node.byte_range(),
                         ty,
                         region: self.shape.regions.len(),
                     });
                 }
-                Kind::ValueId => self.shape.operands.push(self.range(node)),
-                Kind::BlockId => self.shape.successors.push(self.range(node)),
-                Kind::Region => self.shape.regions.push(self.range(node)),
+                Kind::ValueId => self.shape.operands.push(node.byte_range()),
+                Kind::BlockId => self.shape.successors.push(node.byte_range()),
+                Kind::Region => self.shape.regions.push(node.byte_range()),
                 _ if depth < MAX_DEPTH && self.text(node).contains(['%', '^', '{']) => {
                     let children: Vec<Node> = code_children(node).collect();
                     self.read_elements(&children, self.values_in(node, before, after), depth + 1);
@@ -123,13 +120,13 @@ impl Reader<'_> {
         let Some(&symbol) = elements.iter().find(|node| Kind::of(**node) != Kind::Keyword) else { return };
         let shape = &self.shape;
         let is_call = symbol.parent().and_then(|op| op.child(0)).is_some_and(|name| self.text(name).contains("call"));
-        let is_nested = self.window.text()[symbol.end_byte()..].starts_with("::");
+        let is_nested = self.window[symbol.end_byte()..].starts_with("::");
         let is_use = is_call
             || is_nested
             || !shape.results.is_empty()
             || (shape.regions.is_empty() && !shape.operands.is_empty());
         if Kind::of(symbol) == Kind::SymbolId && !is_use {
-            self.shape.symbol = Some(self.range(symbol));
+            self.shape.symbol = Some(symbol.byte_range());
         }
     }
 
@@ -149,11 +146,6 @@ impl Reader<'_> {
     }
 
     fn text(&self, node: Node) -> &str {
-        &self.window.text()[node.byte_range()]
-    }
-
-    fn range(&self, node: Node) -> Range<usize> {
-        let start = self.window.to_source(node.start_byte());
-        start..self.window.to_source(node.end_byte().saturating_sub(1)).max(start) + 1
+        &self.window[node.byte_range()]
     }
 }

@@ -1,15 +1,15 @@
-//! A growing copy of the text from an op's start on, without comments, region bodies and the bulk of literals.
+//! A growing copy of the text from an op's start on, without what has no bearing on its shape.
+//!
+//! Comments, region bodies, and what is inside names, strings and types are left out. Ops that a program has written
+//! then have few different windows.
 
-use memchr::memrchr;
+use std::ops::Range;
 
 use crate::split::string_end;
-use crate::{indent_at, line_end};
+use crate::{indent_at, line_end, name_length};
 
-/// Literals and blank runs longer than this are left out, and so much code tells how a line begins.
+/// So much code tells how a line begins.
 const EXCERPT: usize = 96;
-
-/// Deeper indentation is not told apart, so that an op far along a huge line does not search for its start.
-const MAX_INDENT: usize = 512;
 
 pub(super) struct Window<'a> {
     source: &'a str,
@@ -22,17 +22,22 @@ pub(super) struct Window<'a> {
     indent: usize,
     /// How many lines of code the next growth adds.
     lines: usize,
+    /// See [`super::OpShape::skipped`].
+    pub skipped: Vec<Range<usize>>,
+    /// The first string that its line does not close.
+    pub unclosed_string: Option<Range<usize>>,
 }
 
 impl<'a> Window<'a> {
     pub(super) fn new(source: &'a str, start: usize) -> Self {
         let start = source.floor_char_boundary(start);
-        let near = start.saturating_sub(MAX_INDENT);
-        let has_line_start = near == 0 || memrchr(b'\n', &source.as_bytes()[near..start]).is_some();
-        let indent = if has_line_start { indent_at(&source[..start], start) } else { 0 };
+        let indent = indent_at(&source[..start], start);
         let mut text = String::with_capacity(512);
         push_line_break(&mut text, indent);
-        Window { source, anchors: vec![(text.len(), start)], text, copied: start, reach: start, indent, lines: 1 }
+        let mut anchors = Vec::with_capacity(32);
+        anchors.push((text.len(), start));
+        let (skipped, unclosed_string) = (Vec::new(), None);
+        Window { source, anchors, text, copied: start, reach: start, indent, lines: 1, skipped, unclosed_string }
     }
 
     pub(super) fn text(&self) -> &str {
@@ -54,6 +59,12 @@ impl<'a> Window<'a> {
         source + offset.saturating_sub(window)
     }
 
+    pub(super) fn span_in_source(&self, span: &Range<usize>) -> Range<usize> {
+        let end = self.to_source(span.end.saturating_sub(1)) + 1;
+        let start = self.to_source(span.start).min(end);
+        start..if span.is_empty() { start } else { end }
+    }
+
     /// Whether enough code follows `offset` that more text cannot change what the parser decided there.
     pub(super) fn has_settled(&self, offset: usize) -> bool {
         let rest = self.text[offset..].trim_ascii_start();
@@ -73,6 +84,7 @@ impl<'a> Window<'a> {
 
     /// Replaces all from the brace at `open` on by a stand-in for the region, and goes on at the source offset `end`.
     pub(super) fn skip_region(&mut self, open: usize, end: usize, reach: usize) {
+        self.skipped.extend(Some(self.reach()..end).filter(|unseen| reach == end && !unseen.is_empty()));
         self.reach = self.reach().max(reach);
         self.text.truncate(open);
         self.anchors.retain(|&(window, _)| window <= open);
@@ -85,50 +97,74 @@ impl<'a> Window<'a> {
 
     /// Copies up to the end of the next line with code, but stops once the window has `limit` bytes.
     fn copy_line(&mut self, limit: usize) {
-        let bytes = self.source.as_bytes();
         let mut has_code = false;
-        while let Some(&byte) = bytes.get(self.copied) {
-            let rest = &bytes[self.copied..];
-            if has_code && self.text.len() >= limit {
-                return;
-            }
-            match byte {
-                b'/' if rest.starts_with(b"//") => {
+        while !has_code || self.text.len() < limit {
+            let rest = &self.source.as_bytes()[self.copied..];
+            match rest {
+                [] => return,
+                [b'/', b'/', ..] => {
                     self.skip_to(line_end(self.source, self.copied));
                     continue;
                 }
-                b'"' => self.copy_string(),
-                b'<' if self.text.ends_with("dense") => self.copy_payload(),
-                _ if byte.is_ascii_whitespace() => self.copy_to(self.copied + 1),
-                _ => {
-                    let run = rest.iter().take(16).take_while(|byte| byte.is_ascii_alphanumeric()).count();
-                    self.copy_to(self.source.ceil_char_boundary(self.copied + run.max(1)));
+                [b'\n', ..] if has_code => return self.copy_to(self.copied + 1),
+                [b'"', ..] => self.copy_string(),
+                [b'<', ..] => self.copy_angles(),
+                [b'%' | b'^' | b'@' | b'#' | b'!', ..] => self.copy_name(),
+                [_, others @ ..] => {
+                    let is_plain =
+                        |byte: &&u8| !matches!(byte, b'/' | b'\n' | b'"' | b'<' | b'%' | b'^' | b'@' | b'#' | b'!');
+                    let run =
+                        1 + others.iter().take(limit.saturating_sub(self.text.len() + 1)).take_while(is_plain).count();
+                    self.copy_to(self.source.ceil_char_boundary(self.copied + run));
+                    has_code |= !rest[..run].trim_ascii_start().is_empty();
+                    continue;
                 }
             }
-            if has_code && byte == b'\n' {
-                return;
-            }
-            has_code |= !byte.is_ascii_whitespace();
+            has_code = true;
         }
     }
 
     fn copy_string(&mut self) {
-        let end = string_end(self.source.as_bytes(), self.copied);
+        let (start, end) = (self.copied, string_end(self.source.as_bytes(), self.copied));
         self.reach = self.reach.max(end + 1);
-        if end - self.copied > EXCERPT {
-            self.copy_to(self.copied + 1);
+        self.copy_to(start + 1);
+        if !self.source[self.copied..end].ends_with('"') {
+            self.unclosed_string.get_or_insert(start..end);
+        }
+        if end > self.copied {
             self.skip_to(self.source.floor_char_boundary(end - 1));
         }
         self.copy_to(end);
     }
 
-    fn copy_payload(&mut self) {
+    /// One character stands for all of a name. It is a digit if the name is a number, which a letter would not continue.
+    fn copy_name(&mut self) {
+        let start = self.copied;
+        self.copy_to(start + 1);
+        self.reach = self.reach.max(start + 2);
+        let Some(first) = self.source.as_bytes().get(start + 1).filter(|first| first.is_ascii_alphanumeric()) else {
+            return;
+        };
+        let end = start + name_length(&self.source[start..]);
+        self.skip_to(end - 1);
+        self.text.push(if first.is_ascii_digit() { '0' } else { 'a' });
+        (self.copied, self.reach) = (end, self.reach.max(end + 1));
+    }
+
+    /// Leaves out what is between two angle brackets, if that is only words and numbers.
+    fn copy_angles(&mut self) {
+        let is_payload = self.text.ends_with("dense");
         self.copy_to(self.copied + 1);
         let rest = &self.source.as_bytes()[self.copied..];
-        let is_number_part = |byte: &&u8| byte.is_ascii_hexdigit() || b"x.,+-[]() \r\n".contains(byte);
-        let length = rest.iter().take_while(is_number_part).count();
+        let is_plain = |byte: &&u8| match byte {
+            b'.' | b',' | b'+' | b'-' | b'[' | b']' | b'(' | b')' | b'?' | b'*' | b'_' | b' ' => true,
+            b'\r' | b'\n' => is_payload,
+            _ if is_payload => byte.is_ascii_hexdigit() || **byte == b'x',
+            _ => byte.is_ascii_alphanumeric(),
+        };
+        let length = rest.iter().take_while(is_plain).count();
         self.reach = self.reach.max(self.copied + length + 1);
-        if length > EXCERPT && rest.get(length) == Some(&b'>') {
+        if rest.get(length) == Some(&b'>') && !rest[..length].ends_with(b"-") {
             self.skip_to(self.copied + length);
         }
     }

@@ -9,10 +9,10 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.with_trait(Stage::Structure, "HasParent", has_parent);
     hooks.with_trait(Stage::Structure, "SingleBlock", single_block);
     hooks.with_trait(Stage::Structure, "NoRegionArguments", no_region_arguments);
-    hooks.with_trait(Stage::Structure, "AttrSizedOperandSegments", |op, _| {
+    hooks.with_signature_trait(Stage::Structure, "AttrSizedOperandSegments", |op, _| {
         segments(op, OPERAND_SEGMENT_SIZES, "operand", op.def().known()?.operands.len(), op.operands().len())
     });
-    hooks.with_trait(Stage::Structure, "AttrSizedResultSegments", |op, _| {
+    hooks.with_signature_trait(Stage::Structure, "AttrSizedResultSegments", |op, _| {
         segments(op, RESULT_SEGMENT_SIZES, "result", op.def().known()?.results.len(), op.results().len())
     });
     hooks.with_trait(Stage::Op, "IsTerminator", |op, _| {

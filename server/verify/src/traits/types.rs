@@ -23,28 +23,29 @@ pub fn broadcast_shapes(a: &[i64], b: &[i64]) -> Option<Vec<i64>> {
 }
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.with_trait(Stage::Op, "SameOperandsAndResultType", same_type);
-    hooks.with_trait(Stage::Op, "SameTypeOperands", |op, _| {
+    hooks.with_signature_trait(Stage::Op, "SameOperandsAndResultType", same_type);
+    hooks.with_signature_trait(Stage::Op, "SameTypeOperands", |op, _| {
         let odd = op.operand_types().position(|ty| ty != op.operand(0).ty());
         odd.map_or(Ok(()), |odd| Err(site(op).on_operand(odd).error("requires all operands to have the same type")))
     });
-    hooks.with_trait(Stage::Op, "SameOperandsShape", |op, _| same_shape(op, Among::Operands));
-    hooks.with_trait(Stage::Op, "SameOperandsAndResultShape", |op, _| same_shape(op, Among::All));
-    hooks.with_trait(Stage::Op, "SameOperandsElementType", |op, _| same_element_type(op, Among::Operands));
-    hooks.with_trait(Stage::Op, "SameOperandsAndResultElementType", |op, _| same_element_type(op, Among::All));
-    hooks.with_trait(Stage::Op, "SameOperandsAndResultRank", same_rank);
-    hooks.with_trait(Stage::Op, "Elementwise", elementwise);
-    hooks.with_trait(Stage::Op, "ResultsBroadcastableShape", broadcastable);
-    hooks.with_trait(Stage::Op, "ResultsAreFloatLike", |op, _| {
+    hooks.with_signature_trait(Stage::Op, "SameOperandsShape", |op, _| same_shape(op, Among::Operands));
+    hooks.with_signature_trait(Stage::Op, "SameOperandsAndResultShape", |op, _| same_shape(op, Among::All));
+    hooks.with_signature_trait(Stage::Op, "SameOperandsElementType", |op, _| same_element_type(op, Among::Operands));
+    hooks
+        .with_signature_trait(Stage::Op, "SameOperandsAndResultElementType", |op, _| same_element_type(op, Among::All));
+    hooks.with_signature_trait(Stage::Op, "SameOperandsAndResultRank", same_rank);
+    hooks.with_signature_trait(Stage::Op, "Elementwise", elementwise);
+    hooks.with_signature_trait(Stage::Op, "ResultsBroadcastableShape", broadcastable);
+    hooks.with_signature_trait(Stage::Op, "ResultsAreFloatLike", |op, _| {
         all_elements(op, op.result_types(), Type::is_float, "requires a floating point type")
     });
-    hooks.with_trait(Stage::Op, "ResultsAreBoolLike", |op, _| {
+    hooks.with_signature_trait(Stage::Op, "ResultsAreBoolLike", |op, _| {
         all_elements(op, op.result_types(), |ty| ty.is_int(1), "requires a bool result type")
     });
-    hooks.with_trait(Stage::Op, "OperandsAreFloatLike", |op, _| {
+    hooks.with_signature_trait(Stage::Op, "OperandsAreFloatLike", |op, _| {
         all_elements(op, op.operand_types(), Type::is_float, "requires a float type")
     });
-    hooks.with_trait(Stage::Regions, "InferTypeOpInterface", inferred_results);
+    hooks.with_signature_trait(Stage::Regions, "InferTypeOpInterface", inferred_results);
 }
 
 /// Offers to give a result the type that follows from the operands, if there is one and it differs.

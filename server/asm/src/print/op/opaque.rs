@@ -22,30 +22,45 @@ pub enum Piece<'a> {
     },
 }
 
+/// Leads each piece in the stored bytes. UTF-8 never holds it, and the pieces other than text are written in ASCII.
+const SEPARATOR: u8 = 0xFF;
+
 impl<'a> Piece<'a> {
-    /// The value of [`SOURCE_TEXT`].
+    /// The value of [`SOURCE_TEXT`]: one string with a letter for the kind of each piece, and then the aliases' values.
     pub fn store(pieces: impl IntoIterator<Item = Piece<'a>>) -> Attr {
-        let numbers = |numbers: &[usize]| Attr::int_array(64, numbers.iter().map(|&number| number as i64));
-        Attr::array(pieces.into_iter().map(|piece| match piece {
-            Piece::Text(text) => Attr::string(text),
-            Piece::Alias(value) => Attr::array([value]),
-            Piece::Operand(index) => numbers(&[0, index]),
-            Piece::Successor(index) => numbers(&[1, index]),
-            Piece::Region(index) => numbers(&[2, index]),
-            Piece::Argument { region, index } => numbers(&[3, region, index]),
-        }))
+        let (mut bytes, mut aliases, mut digits) = (Vec::with_capacity(256), Vec::new(), itoa::Buffer::new());
+        let mut add =
+            |kind: u8, text: &str| [&[SEPARATOR, kind], text.as_bytes()].map(|part| bytes.extend_from_slice(part));
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) => add(b't', text),
+                Piece::Alias(value) => {
+                    aliases.push(value);
+                    add(b'v', digits.format(aliases.len()))
+                }
+                Piece::Operand(index) => add(b'o', digits.format(index)),
+                Piece::Successor(index) => add(b's', digits.format(index)),
+                Piece::Region(index) => add(b'r', digits.format(index)),
+                Piece::Argument { region, index } => add(b'a', &format!("{region} {index}")),
+            };
+        }
+        Attr::array([Attr::string(bytes)].into_iter().chain(aliases))
     }
 
-    fn load(stored: &'a Attr) -> Option<Piece<'a>> {
-        if let Some([value]) = stored.as_array() {
-            return Some(Piece::Alias(value.clone()));
-        }
-        Some(match stored.to_i64s().as_deref() {
-            Some(&[0, index]) => Piece::Operand(index as usize),
-            Some(&[1, index]) => Piece::Successor(index as usize),
-            Some(&[2, index]) => Piece::Region(index as usize),
-            Some(&[3, region, index]) => Piece::Argument { region: region as usize, index: index as usize },
-            _ => Piece::Text(stored.as_str()?),
+    fn load(stored: &'a Attr) -> impl Iterator<Item = Piece<'a>> {
+        let parts = stored.as_array().unwrap_or_default();
+        let bytes = parts.first().and_then(Attr::as_bytes).unwrap_or_default();
+        bytes.split(|&byte| byte == SEPARATOR).filter_map(|piece| {
+            let (kind, text) = str::from_utf8(piece).ok()?.split_at_checked(1)?;
+            let number = |position| -> Option<usize> { text.split(' ').nth(position)?.parse().ok() };
+            Some(match kind {
+                "v" => Piece::Alias(parts.get(number(0)?).cloned()?),
+                "o" => Piece::Operand(number(0)?),
+                "s" => Piece::Successor(number(0)?),
+                "r" => Piece::Region(number(0)?),
+                "a" => Piece::Argument { region: number(0)?, index: number(1)? },
+                _ => Piece::Text(text),
+            })
         })
     }
 }
@@ -53,7 +68,7 @@ impl<'a> Piece<'a> {
 impl OpPrinter<'_> {
     pub(super) fn opaque_op(&mut self, op: Op<'_>, pieces: &Attr) {
         let (mut declared, mut just_declared) = (Vec::new(), None);
-        for piece in pieces.as_array().unwrap_or_default().iter().filter_map(Piece::load) {
+        for piece in Piece::load(pieces) {
             let twin = just_declared.take();
             match piece {
                 Piece::Text(text) => self.verbatim(text),
