@@ -87,10 +87,15 @@ fn main() -> ExitCode {
 
 fn run() -> anyhow::Result<u8> {
     ide::join_workers();
-    ide::initialize();
+    // Reading the arguments and a client's first message takes about as long.
+    rayon::spawn(ide::initialize);
     projects::document_builtin_ops();
     let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());
-    match Arguments::parse_from(arguments).command {
+    let command = Arguments::parse_from(arguments).command;
+    if !matches!(command, None | Some(Command::Lsp(_))) {
+        ide::initialize();
+    }
+    match command {
         None | Some(Command::Lsp(_)) => serve(),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Fix(arguments)) => fix::run(&arguments),
@@ -111,11 +116,18 @@ fn release_memory() {
     unsafe { libmimalloc_sys::mi_collect(true) }
 }
 
+/// Lets the pipe take a long message in few pieces, each of which costs a switch between processes.
+fn widened(input: io::Stdin) -> io::Stdin {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(&input, 1 << 20);
+    input
+}
+
 fn serve() -> anyhow::Result<u8> {
     if io::stdin().is_terminal() {
         report::warning("waiting for an editor's messages; `mlir-analyzer --help` lists the commands for people");
     }
-    Ok(match lsp::serve(io::stdin(), io::stdout(), release_memory)? {
+    Ok(match lsp::serve(widened(io::stdin()), io::stdout(), release_memory)? {
         lsp::Ending::Orderly => 0,
         lsp::Ending::Abrupt => FOUND,
     })

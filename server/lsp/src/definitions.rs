@@ -104,7 +104,7 @@ pub(crate) fn follow(state: &Arc<State>, open: Arc<Open>) {
             let own = project.clone();
             _ = with_progress(&state, tokio::task::spawn_blocking(move || own.load(&used))).await;
         }
-        report(&state, &project).await;
+        report(&state, &project);
         let (registry, levels) = (project.registry(), project.levels());
         let is_current = {
             let file = open.read();
@@ -144,7 +144,7 @@ async fn with_progress<T>(state: &State, work: impl Future<Output = T>) -> T {
 }
 
 /// Marks the errors of the project's `.td` files in those files, and says once what has no place.
-async fn report(state: &State, project: &Project) {
+fn report(state: &State, project: &Project) {
     project
         .settings_error()
         .into_iter()
@@ -183,7 +183,7 @@ async fn report(state: &State, project: &Project) {
         cleared.into_iter().for_each(|uri| _ = found.entry(uri).or_default());
     }
     for (uri, diagnostics) in found {
-        state.client.publish_diagnostics(uri, diagnostics, None).await;
+        state.send_diagnostics(uri, diagnostics, None);
     }
 }
 

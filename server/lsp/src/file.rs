@@ -61,10 +61,14 @@ impl File {
 
     pub fn position(&self, offset: usize) -> Position {
         let text = self.document.text();
-        let end = text.byte_to_char(offset.min(text.len_bytes()));
-        let line = text.char_to_line(end);
-        let before = text.slice(text.line_to_char(line)..end);
-        let character = if self.encoding == Encoding::Utf8 { before.len_bytes() } else { before.len_utf16_cu() };
+        let offset = offset.min(text.len_bytes());
+        let line = text.byte_to_line(offset);
+        let before = || text.slice(text.line_to_char(line)..text.byte_to_char(offset));
+        let character = match self.encoding {
+            _ if text.len_bytes() == text.len_chars() => offset - text.line_to_byte(line),
+            Encoding::Utf8 => before().len_bytes(),
+            Encoding::Utf16 => before().len_utf16_cu(),
+        };
         Position::new(line as u32, character as u32)
     }
 

@@ -5,6 +5,7 @@ mod definitions;
 mod features;
 mod file;
 mod inbox;
+mod json;
 mod publish;
 mod server;
 mod state;
@@ -44,7 +45,7 @@ pub fn serve(
         tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(ide::STACK_SIZE).build()?;
     let mut inbox = Inbox::new(transport::read_in_background(input));
     let output = Arc::new(Output::new(output));
-    let (mut service, socket) = Server::service(release_memory);
+    let (mut service, socket) = Server::service(output.clone(), release_memory);
     let (mut to_client, mut answers) = socket.split();
     let ending = runtime.block_on(async {
         let sender = output.clone();
@@ -60,6 +61,10 @@ pub fn serve(
                 Incoming::Response(response) => _ = answers.send(response).await,
                 Incoming::Request(request) if request.method() == "exit" => break,
                 Incoming::Request(request) => {
+                    if request.method() != "initialize" {
+                        // `warm_up` has begun this beside the handshake.
+                        ide::initialize();
+                    }
                     let is_shutdown = request.method() == "shutdown";
                     _ = poll_fn(|context| service.poll_ready(context)).await;
                     // Tasks start in the order of their spawning, so edits apply in the order of their arrival.
@@ -85,5 +90,6 @@ pub fn serve(
 
 /// Definitions and code are loaded on first use. This loads the commonest while the client is still starting.
 fn warm_up() {
+    ide::initialize();
     ide::Document::new(include_str!("warm_up.mlir"), ide::Registry::builtin()).warnings();
 }

@@ -20,11 +20,11 @@ pub(crate) fn publish(state: &Arc<State>, open: Arc<Open>) {
     tokio::spawn(async move {
         let is_current = || open.revision() == revision;
         if is_current() {
-            push(&state, &open).await;
+            push(&state, &open);
         }
         tokio::time::sleep(PAUSE).await;
         if is_current() && state.query(&open.uri, |file, _| renew_advice(file)).await == Ok(Some(())) && is_current() {
-            push(&state, &open).await;
+            push(&state, &open);
             refresh(&state).await;
         }
         if is_current() {
@@ -48,7 +48,7 @@ pub(crate) fn pulled(file: &File, peer: &Peer) -> lsp::FullDocumentDiagnosticRep
     lsp::FullDocumentDiagnosticReport { result_id: None, items: at_hand(file, peer) }
 }
 
-async fn push(state: &State, open: &Open) {
+fn push(state: &State, open: &Open) {
     if state.peer().pulls_diagnostics() {
         return;
     }
@@ -57,7 +57,7 @@ async fn push(state: &State, open: &Open) {
         (file.version, ide::catch(|| at_hand(&file, state.peer())))
     };
     if let Ok(diagnostics) = diagnostics.map_err(|interrupted| state.interrupted(interrupted)) {
-        state.client.publish_diagnostics(open.uri.clone(), diagnostics, Some(version)).await;
+        state.send_diagnostics(open.uri.clone(), diagnostics, Some(version));
     }
 }
 

@@ -22,6 +22,7 @@ use crate::{
     file::File,
     publish::{publish, pulled},
     state::State,
+    transport::Output,
 };
 
 pub(crate) struct Server(Arc<State>);
@@ -30,8 +31,8 @@ pub(crate) struct Server(Arc<State>);
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 impl Server {
-    pub fn service(release_memory: fn()) -> (LspService<Server>, ClientSocket) {
-        let mut builder = LspService::build(|client| Server(Arc::new(State::new(client, release_memory))));
+    pub fn service(output: Arc<Output>, release_memory: fn()) -> (LspService<Server>, ClientSocket) {
+        let mut builder = LspService::build(|client| Server(Arc::new(State::new(client, output, release_memory))));
         for (method, handler) in extensions::REQUESTS {
             builder = builder.custom_method(method, move |server: &Server, params: extensions::Params| {
                 let (state, uri) = (server.0.clone(), params.text_document.uri.clone());
@@ -116,7 +117,7 @@ impl LanguageServer for Server {
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.0.close(&params.text_document.uri);
-        self.0.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
+        self.0.send_diagnostics(params.text_document.uri, Vec::new(), None);
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
@@ -129,7 +130,7 @@ impl LanguageServer for Server {
         };
         let uri = ticket.uri.clone();
         let resolved = self.0.query(&uri, move |file, peer| code_actions::resolve(file, peer, &ticket, action)).await?;
-        resolved.ok_or_else(tower_lsp::jsonrpc::Error::content_modified)
+        resolved.ok_or_else(Error::content_modified)
     }
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {

@@ -10,13 +10,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::{
     Client,
     jsonrpc::{Error, Result},
-    lsp_types::{MessageType, Url},
+    lsp_types::{Diagnostic, MessageType, PublishDiagnosticsParams, Url, notification::PublishDiagnostics},
 };
 
-use crate::{capabilities::Peer, definitions::Definitions, file::File, publish::PAUSE};
+use crate::{capabilities::Peer, definitions::Definitions, file::File, publish::PAUSE, transport::Output};
 
 pub(crate) struct State {
     pub client: Client,
+    output: Arc<Output>,
     pub definitions: Definitions,
     peer: OnceLock<Peer>,
     files: Mutex<FxHashMap<Url, Arc<Open>>>,
@@ -40,9 +41,10 @@ const LONG_FILE_BYTES: usize = 256 << 10;
 struct CancelOnDrop(Cancellation);
 
 impl State {
-    pub fn new(client: Client, release_memory: fn()) -> State {
+    pub fn new(client: Client, output: Arc<Output>, release_memory: fn()) -> State {
         State {
             client,
+            output,
             definitions: Definitions::default(),
             peer: OnceLock::new(),
             files: Mutex::default(),
@@ -119,6 +121,11 @@ impl State {
             flag.catch(|| query(&file, state.peer()))
         });
         work.await.map_err(|_| Error::internal_error())?.map_err(|interrupted| self.interrupted(interrupted))
+    }
+
+    /// Sends diagnostics at once. [`Client`] would first copy them into a JSON tree, which takes most of the time.
+    pub fn send_diagnostics(&self, uri: Url, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
+        self.output.notify::<PublishDiagnostics>(PublishDiagnosticsParams { uri, diagnostics, version });
     }
 
     /// The error for a query that gave no answer. The user hears of each bug once.

@@ -6,9 +6,14 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
-use tower_lsp::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp::{
+    jsonrpc::{Error, Id, Request, Response},
+    lsp_types::notification::Notification,
+};
+
+use crate::json;
 
 pub(crate) enum Incoming {
     /// A request or a notification.
@@ -52,6 +57,16 @@ impl Output {
         Output(Mutex::new(Box::new(output)))
     }
 
+    pub fn notify<N: Notification>(&self, params: N::Params) {
+        #[derive(Serialize)]
+        struct Message<P> {
+            jsonrpc: &'static str,
+            method: &'static str,
+            params: P,
+        }
+        self.send(&Message { jsonrpc: "2.0", method: N::METHOD, params });
+    }
+
     /// A client that no longer listens also closes the input, which ends the session.
     pub fn send(&self, message: &impl Serialize) {
         let Ok(body) = serde_json::to_vec(message) else { return };
@@ -80,11 +95,8 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-fn decode(mut body: Vec<u8>) -> Incoming {
-    let message = with_long_text(&body).map_or_else(|| serde_json::from_slice(&body), Ok).or_else(|_| {
-        replace_lone_surrogates(&mut body);
-        serde_json::from_str(&String::from_utf8_lossy(&body))
-    });
+fn decode(body: Vec<u8>) -> Incoming {
+    let message = json::decode(body).and_then(serde_json::from_value);
     match message {
         Ok(Message { method: Some(method), id, params, .. }) => {
             let mut request = Request::build(method);
@@ -105,52 +117,5 @@ fn decode(mut body: Vec<u8>) -> Incoming {
         }
         Ok(_) => Incoming::Malformed(Error::invalid_request()),
         Err(error) => Incoming::Malformed(Error { message: error.to_string().into(), ..Error::parse_error() }),
-    }
-}
-
-/// Decodes a message that opens a long text, a piece at a time. In one piece, serde_json takes three times its size.
-fn with_long_text(body: &[u8]) -> Option<Message> {
-    const PIECE: usize = 16 << 10;
-    /// The length of `\uD83D\uDE00`.
-    const LONGEST_ESCAPE: usize = 12;
-    #[derive(Deserialize)]
-    struct Field<'a> {
-        #[serde(alias = "params", alias = "textDocument")]
-        inner: Option<Box<Field<'a>>>,
-        #[serde(borrow)]
-        text: Option<&'a RawValue>,
-    }
-    let outer: Field<'_> = (body.len() > PIECE).then(|| serde_json::from_slice(body).ok())??;
-    let mut rest = outer.inner?.inner?.text?.get().strip_prefix('"')?.strip_suffix('"')?;
-    let start = rest.as_ptr().addr() - body.as_ptr().addr();
-    let mut message: Message = serde_json::from_slice(&[&body[..start], &body[start + rest.len()..]].concat()).ok()?;
-    let mut text = String::with_capacity(rest.len());
-    while !rest.is_empty() {
-        let is_cut =
-            |&at: &usize| rest.is_char_boundary(at) && !rest.as_bytes()[at - LONGEST_ESCAPE..at].contains(&b'\\');
-        let (piece, after) = rest.split_at((PIECE..rest.len()).find(is_cut).unwrap_or(rest.len()));
-        text += &serde_json::from_str::<String>(&format!("\"{piece}\"")).ok()?;
-        rest = after;
-    }
-    *message.params.as_mut()?.pointer_mut("/textDocument/text")? = text.into();
-    Some(message)
-}
-
-/// Editors hold UTF-16, which may have half a pair. U+FFFD is as long, so positions stay right.
-fn replace_lone_surrogates(json: &mut [u8]) {
-    let unit_at = |json: &[u8], at: usize| {
-        let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
-        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
-    };
-    let mut at = 0;
-    while at < json.len() {
-        at += match unit_at(json, at) {
-            Some(0xD800..0xDC00) if matches!(unit_at(json, at + 6), Some(0xDC00..0xE000)) => 12,
-            Some(0xD800..0xE000) => {
-                json[at..at + 6].copy_from_slice(b"\\uFFFD");
-                6
-            }
-            _ => 1 + usize::from(json[at] == b'\\'),
-        };
     }
 }
