@@ -140,6 +140,11 @@ pub(crate) fn poison() -> Option<Attr> {
     Some(Attr::new(AttrKind::Dialect(Parametric::new(Registry::builtin().attr_def("ub.poison")?.info(), []))))
 }
 
+/// Whether an `index` constant is the same number where `index` has 32 bits.
+pub(crate) fn fits_any_index(value: &i64) -> bool {
+    i32::try_from(*value).is_ok()
+}
+
 /// `Some(())` if a condition holds, for use with `?`.
 pub(crate) fn require(condition: bool) -> Option<()> {
     condition.then_some(())

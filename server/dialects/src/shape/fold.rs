@@ -4,7 +4,7 @@ use ir::{Attr, Attrs, DYNAMIC, Int, Type, Value};
 use itertools::Itertools;
 use rewrite::{Fold, Folded, Hooks};
 
-use crate::folding::{Match, Scalar, dense, propagate_poison, require};
+use crate::folding::{Match, Scalar, dense, fits_any_index, propagate_poison, require};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.materializer("shape", materialize);
@@ -30,15 +30,14 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.fold("shape.add", |fold| (size(fold, 1)? == 0).then(|| fold.op.operand(0).into()));
     hooks.fold("shape.mul", |fold| to_size(size(fold, 0)?.checked_mul(size(fold, 1)?)?));
     hooks.fold("shape.div", |fold| {
-        to_size(Int::new(64, size(fold, 0)?).checked_div_floor(&Int::new(64, size(fold, 1)?))?.to_i64()?)
+        let operand = |at| Some(Int::new(64, size(fold, at).filter(fits_any_index)?));
+        to_size(operand(0)?.checked_div_floor(&operand(1)?)?.to_i64()?)
     });
     hooks.fold("shape.add shape.mul", propagate_poison);
     hooks.fold("shape.min shape.max shape.broadcast shape.assuming_all", |fold| {
         fold.op.operands().all_equal_value().ok().map(Folded::Value)
     });
-    hooks.fold("shape.shape_eq", |fold| {
-        to_bool(fold.op.operands().all_equal() || all_extents(fold)?.iter().all_equal())
-    });
+    hooks.fold("shape.shape_eq", shapes_equal);
     // A constraint that fails is left for the program to report.
     hooks.fold("shape.cstr_eq", |fold| {
         (fold.op.operands().all_equal() || all_extents(fold)?.iter().all_equal()).then(|| to_bool(true))?
@@ -123,6 +122,17 @@ fn to_size<'a>(size: i64) -> Option<Folded<'a>> {
 
 fn to_bool<'a>(holds: bool) -> Option<Folded<'a>> {
     Some(Attr::bool(holds).into())
+}
+
+/// Extents that differ only in their high bits are equal where `index` has 32 bits.
+fn shapes_equal<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
+    if fold.op.operands().all_equal() {
+        return to_bool(true);
+    }
+    let shapes = all_extents(fold)?;
+    let mut narrow = shapes.iter().map(|shape| shape.iter().map(|&extent| extent as i32).collect_vec());
+    let are_equal = shapes.iter().all_equal();
+    (narrow.all_equal() == are_equal).then(|| to_bool(are_equal))?
 }
 
 /// A negative index counts from the end.

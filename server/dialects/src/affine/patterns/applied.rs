@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::linear::simplified;
 use crate::affine::verify::identifiers::{Role, can_play};
-use crate::folding::{Match, either_order};
+use crate::folding::{Match, either_order, fits_any_index};
 use crate::views::affine::{AffineApply, AffineFor};
 
 /// Composition can double an expression at each step, so it stops at this size.
@@ -103,7 +103,10 @@ impl<'a> Applied<'a> {
                 list.len() - 1
             })
         };
-        let mut rename = |slot: AffineExpr, value: Value<'a>| match value.i64().filter(|_| value.ty().is_index()) {
+        let mut rename = |slot: AffineExpr, value: Value<'a>| match value
+            .i64()
+            .filter(|it| value.ty().is_index() && fits_any_index(it))
+        {
             _ if !self.uses(&slot) => slot,
             Some(constant) => AffineExpr::constant(constant),
             None if slot.as_dim().is_none() || can_play(self.user, value, Role::Symbol) == Some(true) => {

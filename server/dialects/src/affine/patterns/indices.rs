@@ -7,7 +7,7 @@ use rewrite::{Fold, Folded, Hooks, Plan, Val};
 use super::multiply_symbols;
 use crate::affine::verify::identifiers::must_be_dimension;
 use crate::folding::window::set_lists;
-use crate::folding::{Build, Known, Match, Mixed, WithMixed, require, statics};
+use crate::folding::{Build, Known, Match, Mixed, WithMixed, fits_any_index, require, statics};
 use crate::views::affine::{AffineDelinearizeIndex as Delinearize, AffineLinearizeIndex as Linearize};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -87,9 +87,9 @@ fn fold_delinearize<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
     if digits.len() == 1 {
         return Some(fold.op.operand(0).into());
     }
-    let (mut rest, mut results) = (fold.i64(fold.op.operand(0))?, Vec::new());
+    let (mut rest, mut results) = (fold.i64(fold.op.operand(0)).filter(fits_any_index)?, Vec::new());
     for digit in digits.iter().skip(1).rev() {
-        let extent = digit.extent?.number()?;
+        let extent = digit.extent?.number().filter(fits_any_index)?;
         results.push(rest.checked_rem_euclid(extent)?);
         rest = rest.div_euclid(extent);
     }

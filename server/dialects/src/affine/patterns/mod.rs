@@ -12,7 +12,7 @@ use linear::Linear;
 use rewrite::{Fold, Folded, Hooks, Kind, Plan, Trouble, Val};
 
 use crate::folding::shaped::check_position;
-use crate::folding::{Known, Match, Mixed, dynamics, propagate_poison, require};
+use crate::folding::{Known, Match, Mixed, dynamics, fits_any_index, propagate_poison, require};
 use crate::tensor::fold::element_of;
 use crate::views::affine::{AffineApply, AffineLoad, AffineMax, AffineMin};
 use crate::views::memref::{GetGlobal, Global};
@@ -87,7 +87,15 @@ fn has_foldable_operand(op: Op<'_>) -> bool {
 
 /// The value of each of a map's results that is constant.
 fn evaluated<'a>(fold: &Fold<'a>, applied: &Applied<'a>) -> impl Iterator<Item = Option<i64>> {
-    let known = |expr: &AffineExpr| fold.i64(applied.value_of(expr)?).map(AffineExpr::constant);
+    fn wraps(expr: &AffineExpr) -> bool {
+        let AffineKind::Binary(op, a, b) = expr.kind() else { return true };
+        matches!(op, AffineOp::Add | AffineOp::Mul) && wraps(a) && wraps(b)
+    }
+    // The low bits of a sum or a product depend on no others, unlike those of a quotient or a minimum.
+    let ignores_width = fold.op.name() == AffineApply::NAME && applied.results.iter().all(wraps);
+    let known = move |expr: &AffineExpr| {
+        fold.i64(applied.value_of(expr)?).filter(|it| ignores_width || fits_any_index(it)).map(AffineExpr::constant)
+    };
     applied.results.iter().map(move |result| result.substitute(&mut |expr| known(expr)).as_constant())
 }
 
