@@ -109,3 +109,31 @@ func.func @effects(%address: !llvm.ptr) {
   gpu.barrier
   return
 }
+
+// CHECK-LABEL: @regions_in_a_row
+// CHECK-NEXT: cf.cond_br %arg0, ^bb1, ^bb2(%arg1 : i8)
+// CHECK: ^bb2(%[[FIRST:.*]]: i8):
+// CHECK-NEXT: "test.between"
+// CHECK-NEXT: cf.cond_br %arg0, ^bb3, ^bb4(%[[FIRST]] : i8)
+// CHECK: ^bb4(%[[SECOND:.*]]: i8):
+// CHECK-NEXT: return %[[SECOND]]
+func.func @regions_in_a_row(%c: i1, %x: i8) -> i8 {
+  %first = scf.execute_region -> i8 {
+    cf.cond_br %c, ^work, ^skip
+  ^work:
+    %new = "test.first"() : () -> i8
+    scf.yield %new : i8
+  ^skip:
+    scf.yield %x : i8
+  }
+  "test.between"() : () -> ()
+  %second = scf.execute_region -> i8 {
+    cf.cond_br %c, ^work, ^skip
+  ^work:
+    %new = "test.second"() : () -> i8
+    scf.yield %new : i8
+  ^skip:
+    scf.yield %first : i8
+  }
+  return %second : i8
+}

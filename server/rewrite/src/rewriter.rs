@@ -84,6 +84,10 @@ impl<'a> Rewriter<'a> {
         block
     }
 
+    pub(crate) fn set_argument_location(&mut self, argument: ValueId, location: Attr) {
+        self.ir.set_argument_location(argument, location);
+    }
+
     pub(crate) fn note_copy(&mut self, original: Key<ValueId>, copy: ValueId) {
         self.events.push(Event::Copied { original, copy });
     }
@@ -199,11 +203,9 @@ impl<'a> Rewriter<'a> {
         self.events.extend([Event::Reshaped(from), Event::Reshaped(to)]);
     }
 
-    /// Puts blocks right after another of their region.
-    pub fn move_blocks_after(&mut self, blocks: &[BlockId], after: BlockId) {
-        let Some(region) = self.ir.parent_region(after) else { return };
-        let first = self.ir.blocks(region).iter().position(|&block| block == after).map_or(0, |index| index + 1);
-        blocks.iter().enumerate().for_each(|(offset, &block)| self.ir.insert_block(block, region, first + offset));
+    /// Puts the last `count` blocks of a region right after an earlier one.
+    pub fn move_last_blocks(&mut self, count: usize, after: BlockId) {
+        self.ir.move_last_blocks(count, after);
         self.reshaped(after);
     }
 

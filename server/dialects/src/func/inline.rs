@@ -104,9 +104,9 @@ fn inline_call<'a>(call: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let order = ir::DominatorTree::new(body).reverse_postorder().to_vec();
     let reachable: FxHashSet<_> = order.iter().copied().collect();
     let originals = body.blocks().skip(1).filter(|block| reachable.contains(&block.id()));
-    let mut new_blocks: Vec<_> = originals.map(|block| plan.copy_header(block, region.id(), &mut copies)).collect();
+    originals.for_each(|block| _ = plan.copy_header(block, region.id(), &mut copies));
     let (rest, results) = plan.block(region.id(), call.result_types());
-    std::iter::successors(call.next(), |op| op.next()).for_each(|op| plan.move_op(op));
+    plan.move_ops_after(call, rest);
     copies.extend(entry.arguments(), call.operands());
     for original in order.into_iter().map(|id| body.with(id)) {
         plan.insert_at(InsertionPoint::End(if original == entry { block.id() } else { copies.block(original) }));
@@ -121,9 +121,9 @@ fn inline_call<'a>(call: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
             }
         }
     }
-    new_blocks.push(rest);
-    let after = block.id();
-    plan.then(move |rewriter| rewriter.move_blocks_after(&new_blocks, after));
+    // The entry block has no copy, and `rest` makes up for it.
+    let (count, after) = (reachable.len(), block.id());
+    plan.then(move |rewriter| rewriter.move_last_blocks(count, after));
     plan.replace(call, results)
 }
 

@@ -1,11 +1,29 @@
 //! What can be asked of LLVM's types.
 
+use std::cell::RefCell;
+
 use ir::{Attr, FloatKind, Type, TypeKind};
+use rustc_hash::FxHashMap;
 
 use crate::checks::{items_in, position, types_in};
 
 /// Whether a type has a counterpart in LLVM IR, or may have.
 pub(crate) fn is_compatible(ty: Type) -> bool {
+    thread_local! {
+        /// Each op on a large struct asks, and must not visit all its members again.
+        static LARGE: RefCell<FxHashMap<Type, bool>> = RefCell::default();
+    }
+    if ty.extent().nodes < 64 {
+        return has_compatible_parts(ty);
+    }
+    LARGE.with_borrow(|known| known.get(&ty).copied()).unwrap_or_else(|| {
+        let verdict = has_compatible_parts(ty);
+        LARGE.with_borrow_mut(|known| known.insert(ty, verdict));
+        verdict
+    })
+}
+
+fn has_compatible_parts(ty: Type) -> bool {
     use FloatKind::{BF16, F16, F32, F64, F80, F128};
     let holds_compatible = |part: &Attr| match part.as_array() {
         Some(parts) => parts.iter().filter_map(Attr::as_type).all(is_compatible),

@@ -94,11 +94,11 @@ impl Ir {
         self.forget_symbols_if_named(op);
     }
 
-    /// Puts a block at `index` of a region, taking it from where it was.
-    pub fn insert_block(&mut self, block: BlockId, region: RegionId, index: usize) {
-        self.detach_block(block);
-        self.blocks[block].region = region.into();
-        self.regions[region].blocks.insert(index, block, &mut self.block_lists);
+    /// Puts the last `count` blocks of a region right after an earlier one.
+    pub fn move_last_blocks(&mut self, count: usize, after: BlockId) {
+        if let Some((region, index)) = self.place_of(after) {
+            self.regions[region].blocks.as_mut_slice(&mut self.block_lists)[index + 1..].rotate_right(count);
+        }
     }
 
     /// Moves all blocks of `from` to `index` of `to`.
@@ -113,11 +113,22 @@ impl Ir {
     }
 
     pub(super) fn detach_block(&mut self, block: BlockId) {
-        if let Some(region) = self.blocks[block].region.take()
-            && let Some(index) = self.blocks(region).iter().position(|&other| other == block)
-        {
-            self.regions[region].blocks.remove(index, &mut self.block_lists);
-        }
+        let Some((region, index)) = self.place_of(block) else { return };
+        self.blocks[block].region = None.into();
+        let blocks = &mut self.regions[region].blocks;
+        blocks.as_mut_slice(&mut self.block_lists).copy_within(index + 1.., index);
+        blocks.truncate(blocks.len(&self.block_lists) - 1, &mut self.block_lists);
+    }
+
+    /// The region of a block, and its index there.
+    fn place_of(&self, block: BlockId) -> Option<(RegionId, usize)> {
+        const CHUNK: usize = 64;
+        let region = self.parent_region(block)?;
+        let blocks = self.blocks(region);
+        // A test without an early exit compiles to vector instructions.
+        let holds = |chunk: &[BlockId]| chunk.iter().fold(false, |found, &other| found | (other == block));
+        let start = blocks.chunks(CHUNK).position(holds)? * CHUNK;
+        Some((region, start + blocks[start..].iter().position(|&other| other == block)?))
     }
 
     /// Numbers a newly linked op. Where no gap is left, the following ops are spread out over a

@@ -252,8 +252,8 @@ impl Ir {
 
     /// Creates an empty block at the end of `region`.
     pub fn create_block(&mut self, region: RegionId) -> BlockId {
-        let block = self.blocks.push(BlockData::default());
-        self.insert_block(block, region, self.blocks(region).len());
+        let block = self.blocks.push(BlockData { region: region.into(), ..BlockData::default() });
+        self.regions[region].blocks.push(block, &mut self.block_lists);
         block
     }
 

@@ -1,7 +1,7 @@
 //! The steps of a plan that change what exists. Those that a pattern usually ends with return its `Some(())`.
 
 use cranelift_entity::EntityRef;
-use ir::{Attr, Block, Name, Op, Region, RegionId, Type, Value};
+use ir::{Attr, Block, BlockId, InsertionPoint, Name, Op, Region, RegionId, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::{Plan, Planned, Val, ids};
@@ -103,6 +103,16 @@ impl<'a> Plan<'a> {
         let (op, at) = (op.id(), self.at);
         self.then(move |rewriter| rewriter.move_op(op, at));
         self.advance(op);
+    }
+
+    /// Moves the ops that by then follow `op` to the end of `block`.
+    pub fn move_ops_after(&mut self, op: Op<'a>, block: BlockId) {
+        let op = op.id();
+        self.then(move |rewriter| {
+            while let Some(next) = rewriter.ir().next_op(op) {
+                rewriter.move_op(next, InsertionPoint::End(block));
+            }
+        });
     }
 
     /// Moves all blocks of `from` to the end of `to`.

@@ -51,6 +51,11 @@ impl Plan<'_> {
         let (copy, arguments) = self.block(to, block.arguments().types());
         substitution.blocks.insert(block.key(), copy);
         self.note_copies(block.arguments(), &arguments, substitution);
+        for (original, argument) in block.arguments().zip(arguments) {
+            if let Some(location) = original.location().cloned() {
+                self.then(move |rewriter| rewriter.set_argument_location(argument.id, location));
+            }
+        }
         copy
     }
 

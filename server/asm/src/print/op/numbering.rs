@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use ir::{Block, BlockId, ItemId, Key, Op, Region, Value};
+use ir::{Block, BlockId, ItemId, Key, Op, OpId, Region, Value};
 use ods::Defined;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -35,12 +35,20 @@ pub trait Naming: Sync {
 pub struct NameHints<'a> {
     values: Vec<(Value<'a>, String)>,
     blocks: Vec<(Block<'a>, String)>,
+    siblings: Siblings,
 }
+
+/// The answers of [`NameHints::sibling_position`], which are found for a whole region at a time.
+type Siblings = FxHashMap<Key<OpId>, Option<usize>>;
 
 impl<'a> NameHints<'a> {
     /// What `op` suggests, by its hook or else by its definition.
     pub fn of(op: Op<'a>) -> NameHints<'a> {
-        let mut hints = NameHints::default();
+        NameHints::knowing(op, Siblings::default())
+    }
+
+    fn knowing(op: Op<'a>, siblings: Siblings) -> NameHints<'a> {
+        let mut hints = NameHints { siblings, ..NameHints::default() };
         let Some(def) = op.def().filter(|_| op.is_whole()) else { return hints };
         if let Some(suggest) = Compiled::of(def).names {
             suggest(op, &mut hints);
@@ -63,6 +71,16 @@ impl<'a> NameHints<'a> {
     /// Names a block, without the `^`.
     pub fn block(&mut self, block: Block<'a>, name: impl Into<String>) {
         self.blocks.push((block, name.into()));
+    }
+
+    /// The position of `op` among the ops of its region that have regions, unless it is the only one.
+    pub fn sibling_position(&mut self, op: Op<'_>) -> Option<usize> {
+        if !self.siblings.contains_key(&op.key()) {
+            let all = op.parent_region()?.ops().filter(|op| op.regions().len() > 0);
+            let are_several = all.clone().nth(1).is_some();
+            self.siblings.extend(all.enumerate().map(|(position, op)| (op.key(), are_several.then_some(position))));
+        }
+        *self.siblings.get(&op.key())?
     }
 
     /// The name suggested for `value`, made fit to follow a `%`.
@@ -108,6 +126,7 @@ struct Numberer {
     /// The hinted names in scope, as a set and in the order of their definition.
     taken: FxHashSet<String>,
     scope: Vec<usize>,
+    siblings: Siblings,
 }
 
 impl Numbering {
@@ -119,6 +138,7 @@ impl Numbering {
             next: Counters::default(),
             taken: FxHashSet::default(),
             scope: Vec::new(),
+            siblings: Siblings::default(),
         };
         numberer.results(top);
         let mut pending: Vec<_> = top.regions().map(|region| (region, numberer.next, numberer.scope.len())).collect();
@@ -224,8 +244,13 @@ impl Numberer {
         }
     }
 
-    fn hints<'a>(&self, op: Op<'a>) -> NameHints<'a> {
-        if self.generic { NameHints::default() } else { NameHints::of(op) }
+    fn hints<'a>(&mut self, op: Op<'a>) -> NameHints<'a> {
+        if self.generic {
+            return NameHints::default();
+        }
+        let mut hints = NameHints::knowing(op, std::mem::take(&mut self.siblings));
+        self.siblings = std::mem::take(&mut hints.siblings);
+        hints
     }
 
     /// The next number for an empty hint, and otherwise the hint made unique.

@@ -3,6 +3,8 @@
 mod clauses;
 mod regions;
 
+use asm::NameHints;
+
 use crate::syntax::prelude::*;
 
 pub(crate) fn register(hooks: &mut Hooks) {
@@ -17,10 +19,16 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     hooks.names(&["omp.canonical_loop"], |op, hints| {
         for induction in op.regions().flat_map(entry_arguments) {
-            hints.value(induction, format!("iv{}", nesting_suffix(op)));
+            let suffix = nesting_suffix(hints, op);
+            hints.value(induction, format!("iv{suffix}"));
         }
     });
-    hooks.names(&["omp.new_cli"], |op, hints| op.results().for_each(|info| hints.value(info, loop_info_name(info))));
+    hooks.names(&["omp.new_cli"], |op, hints| {
+        for info in op.results() {
+            let name = loop_info_name(hints, info);
+            hints.value(info, name);
+        }
+    });
 }
 
 fn is_canonical_loop(op: &Op<'_>) -> bool {
@@ -28,13 +36,11 @@ fn is_canonical_loop(op: &Op<'_>) -> bool {
 }
 
 /// What tells a loop from the others of its function: `_s1` for the second of its siblings, `_d2` for its depth.
-fn nesting_suffix(op: Op<'_>) -> String {
+fn nesting_suffix(hints: &mut NameHints<'_>, op: Op<'_>) -> String {
     let depth_suffix = |depth: usize| if depth > 1 { format!("_d{}", depth - 1) } else { String::new() };
     let (mut suffix, mut depth) = (String::new(), 0);
     for own in op.self_and_ancestors().filter(is_canonical_loop).collect_vec().into_iter().rev() {
-        let mut siblings = own.parent_region().into_iter().flat_map(Region::ops).filter(|op| op.regions().len() > 0);
-        let position = siblings.position(|sibling| sibling == own).unwrap_or(0);
-        if position > 0 || siblings.next().is_some() {
+        if let Some(position) = hints.sibling_position(own) {
             suffix += &format!("{}_s{position}", depth_suffix(depth));
             depth = 0;
         }
@@ -43,14 +49,14 @@ fn nesting_suffix(op: Op<'_>) -> String {
     suffix + &depth_suffix(depth)
 }
 
-fn loop_info_name(info: Value<'_>) -> String {
+fn loop_info_name(hints: &mut NameHints<'_>, info: Value<'_>) -> String {
     let tiled = |user: Op<'_>| {
         let generated = Some(ods::operand_group(user, 0)).filter(|_| user.name().as_str() == "omp.tile")?;
         let (position, rank) = (generated.clone().position(|own| own == info)?, (generated.len() / 2).max(1));
         Some(format!("{}{}", if position < rank { "grid" } else { "intratile" }, position % rank + 1))
     };
     let named = |user: Op<'_>| {
-        if is_canonical_loop(&user) { Some(format!("canonloop{}", nesting_suffix(user))) } else { tiled(user) }
+        if is_canonical_loop(&user) { Some(format!("canonloop{}", nesting_suffix(hints, user))) } else { tiled(user) }
     };
     info.users().find_map(named).unwrap_or_else(|| "cli".into())
 }

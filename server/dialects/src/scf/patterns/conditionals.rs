@@ -2,7 +2,7 @@
 
 use ir::{Block, InsertionPoint, Op, Traits, Value};
 use itertools::izip;
-use rewrite::{Hooks, Plan, Val};
+use rewrite::{Hooks, Kind, Plan, Val};
 
 use crate::arith::patterns::negated;
 use crate::folding::regions::{assume, is_bare, is_inside, replace_with_region, splice, terminator};
@@ -18,6 +18,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.simplify(If::NAME, results_to_selects);
     hooks.simplify(If::NAME, remove_empty_else);
     hooks.simplify(IndexSwitch::NAME, constant_case);
+    hooks.pattern(Kind::Normalization, ExecuteRegion::NAME, inline_later_regions);
     hooks.simplify(ExecuteRegion::NAME, inline_region);
 }
 
@@ -139,23 +140,51 @@ fn combine_nested<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     plan.replace(op, sources.into_iter().map(|index| new.results[index]))
 }
 
-/// A region that runs exactly once is its contents. Several blocks need a parent that allows them.
+/// A region that runs exactly once is its contents.
 fn inline_region<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     let region = ExecuteRegion::cast(op).filter(|op| !op.no_inline())?.region();
     plan.title("Inline the region");
-    if terminator(region).is_some_and(|last| last.name() == "scf.yield") {
-        return replace_with_region(plan, op, region, &[]);
+    if splits_block(op) { inline_blocks(plan, &[op]) } else { replace_with_region(plan, op, region, &[]) }
+}
+
+/// Splits a block at all its regions at once. One by one, each split would move all the ops after it.
+fn inline_later_regions<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
+    require(splits_block(op) && takes_blocks(op.parent()?))?;
+    let ops: Vec<_> = std::iter::successors(Some(op), |op| op.next()).filter(|&op| splits_block(op)).collect();
+    require(ops.len() > 1)?;
+    plan.title("Inline this region and the later ones");
+    inline_blocks(plan, &ops)
+}
+
+/// Whether this is an `scf.execute_region` that can only be inlined as blocks of their own.
+fn splits_block(op: Op<'_>) -> bool {
+    ExecuteRegion::cast(op).is_some_and(|view| rewrite::is_valid(op) && !view.no_inline())
+        && terminator(op.region(0)).is_none_or(|last| last.name() != "scf.yield")
+}
+
+fn takes_blocks(op: Op<'_>) -> bool {
+    op.has(Traits::FUNCTION) || op.name() == ExecuteRegion::NAME
+}
+
+/// Replaces `ops`, which are in the order of their block, with branches through their regions.
+fn inline_blocks<'a>(plan: &mut Plan<'a>, ops: &[Op<'a>]) -> Option<()> {
+    let mut splits = Vec::new();
+    for &op in ops {
+        require(takes_blocks(op.parent()?))?;
+        let (region, around) = (op.region(0), op.parent_region()?.id());
+        plan.insert_at(InsertionPoint::Before(op.id()));
+        plan.build("cf.br").successors([region.entry()?.id()]).create();
+        plan.move_blocks(region, around);
+        let (rest, results) = plan.block(around, op.result_types());
+        for last in region.blocks().filter_map(Block::last_op).filter(|last| last.name() == "scf.yield") {
+            plan.insert_at(InsertionPoint::Before(last.id()));
+            plan.build("cf.br").operands(last.operands()).successors([rest]).create();
+            plan.erase(last);
+        }
+        splits.push((op, rest, results));
     }
-    let (parent, around) = (op.parent()?, op.parent_region()?);
-    require(parent.has(Traits::FUNCTION) || parent.name() == ExecuteRegion::NAME)?;
-    plan.build("cf.br").successors([region.entry()?.id()]).create();
-    plan.move_blocks(region, around.id());
-    let (rest, results) = plan.block(around.id(), op.result_types());
-    std::iter::successors(op.next(), |op| op.next()).for_each(|later| plan.move_op(later));
-    for last in region.blocks().filter_map(Block::last_op).filter(|last| last.name() == "scf.yield") {
-        plan.insert_at(InsertionPoint::Before(last.id()));
-        plan.build("cf.br").operands(last.operands()).successors([rest]).create();
-        plan.erase(last);
-    }
-    plan.replace(op, results)
+    splits.into_iter().rev().try_for_each(|(op, rest, results)| {
+        plan.move_ops_after(op, rest);
+        plan.replace(op, results)
+    })
 }
