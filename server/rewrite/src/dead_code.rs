@@ -6,7 +6,7 @@ use cranelift_entity::EntitySet;
 use ir::{Block, BlockId, DominatorTree, Op, OpId, Region, RegionId, Value, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Rewriter, hooks::Rules, would_be_dead};
+use crate::{Rewriter, fold::is_needed, hooks::Rules, would_be_dead};
 
 /// Works on `root` and all regions inside it in the same item.
 pub fn remove_dead_code(rewriter: &mut Rewriter<'_>, root: RegionId) {
@@ -31,7 +31,8 @@ fn unreachable_blocks(root: Region<'_>) -> Vec<BlockId> {
         // An op that is not understood may branch anywhere.
         let is_judged = region.blocks().len() > 1
             && region.blocks().filter_map(Block::last_op).all(Op::is_whole)
-            && !region.parent().and_then(Rules::of).is_some_and(|rules| rules.keeps_blocks);
+            && !region.parent().and_then(Rules::of).is_some_and(|rules| rules.keeps_blocks)
+            && !region.ops().any(is_needed);
         let reachable: Option<FxHashSet<_>> =
             is_judged.then(|| DominatorTree::new(region).reverse_postorder().iter().copied().collect());
         for block in region.blocks() {

@@ -3,7 +3,7 @@
 use ir::{Op, Traits};
 use ods::{EffectKind, OpDef, Part};
 
-use crate::hooks::Rules;
+use crate::{fold::is_needed, hooks::Rules};
 
 /// A summary of effects on memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,6 +68,7 @@ pub fn would_be_dead(op: Op<'_>) -> bool {
             let (own, enters) = Effects::own(op);
             (!own.writes).then_some(enters)
         })
+        && !is_needed(op)
 }
 
 /// Whether an op is defined for all operands, so that it may run where it would not have.

@@ -132,7 +132,15 @@ impl From<Attr> for Folded<'_> {
 
 /// Whether folds and patterns may rely on all that the verifier checks of an op.
 pub fn is_valid(op: Op<'_>) -> bool {
-    op.is_valid() && op.def().is_some_and(|def| def.familiar) && !is_masked(op)
+    op.is_valid() && op.def().is_some_and(|def| def.familiar) && !is_masked(op) && !is_needed(op)
+}
+
+/// Whether an op around this one would be invalid without it. See [`crate::Hooks::needs`].
+pub(crate) fn is_needed(op: Op<'_>) -> bool {
+    op.regions().len() > 0
+        && op
+            .ancestors()
+            .any(|outer| Rules::of(outer).and_then(|rules| rules.needs).is_some_and(|test| test(outer, op)))
 }
 
 /// An op that is the whole body of a masking op means something else there, and nothing else may take its place.

@@ -18,6 +18,7 @@ pub struct Hooks {
     speculation: Vec<(&'static str, Query<bool>)>,
     block_keepers: Vec<&'static str>,
     parent_readers: Vec<&'static str>,
+    needs: Vec<(&'static str, Needs)>,
     materializers: FxHashMap<&'static str, Materializer>,
     pub flow: FlowHooks,
     pub(crate) passes: Vec<Pass>,
@@ -29,6 +30,7 @@ pub type Materializer = fn(&Attr, Type) -> Option<(&'static str, Attrs)>;
 /// The positions of the rules for each op or trait.
 type ByName = FxHashMap<&'static str, smallvec::SmallVec<[usize; 4]>>;
 type Query<T> = fn(Op<'_>) -> T;
+type Needs = for<'a> fn(Op<'a>, Op<'a>) -> bool;
 type FoldFn = dyn for<'a> Fn(&Fold<'a>) -> Option<Folded<'a>> + Send + Sync;
 type PatternFn = dyn for<'a> Fn(Op<'a>, &mut Plan<'a>) -> Option<()> + Send + Sync;
 
@@ -41,6 +43,7 @@ pub(crate) struct Rules {
     pub has_recursive_effects: bool,
     pub keeps_blocks: bool,
     pub reads_parent: bool,
+    pub needs: Option<Needs>,
     pub is_speculatable: bool,
     pub computed_speculation: Option<Query<bool>>,
 }
@@ -63,6 +66,7 @@ impl Default for Hooks {
             speculation: Vec::new(),
             block_keepers: Vec::new(),
             parent_readers: Vec::new(),
+            needs: Vec::new(),
             materializers: FxHashMap::default(),
             flow: FlowHooks::default(),
             passes: Vec::new(),
@@ -126,6 +130,12 @@ impl Hooks {
         self.parent_readers.push(ops);
     }
 
+    /// Marks ops that are invalid without certain ops inside them. `test` is given such an op, and one with regions at
+    /// any depth inside it, which no rewrite touches if it holds.
+    pub fn needs(&mut self, ops: &'static str, test: Needs) {
+        self.needs.push((ops, test));
+    }
+
     /// Says how a dialect makes constants. The one for `""` serves wherever a dialect's own does not.
     pub fn materializer(&mut self, dialect: &'static str, make: Materializer) {
         self.materializers.insert(dialect, make);
@@ -162,7 +172,7 @@ impl Rules {
             .each_ref()
             .map(|index| names().filter_map(|name| index.get(name)).flatten().copied().sorted().dedup());
         let applies = |ops: &str| ops.split_ascii_whitespace().any(|name| name == def.name || def.has_trait(name));
-        let Hooks { folds, patterns, effects, speculation, block_keepers, parent_readers, .. } = hooks();
+        let Hooks { folds, patterns, effects, speculation, block_keepers, parent_readers, needs, .. } = hooks();
         let mut patterns: Vec<_> = own_patterns.map(|rule| (patterns[rule].1, &*patterns[rule].2)).collect();
         patterns.sort_by_key(|&(kind, _)| kind == Kind::Refactoring);
         Rules {
@@ -173,6 +183,7 @@ impl Rules {
             has_recursive_effects: applies("HasRecursiveMemoryEffects"),
             keeps_blocks: block_keepers.iter().any(|ops| applies(ops)),
             reads_parent: parent_readers.iter().any(|ops| applies(ops)),
+            needs: needs.iter().find(|(ops, _)| applies(ops)).map(|&(_, test)| test),
             is_speculatable: applies("AlwaysSpeculatableImplTrait RecursivelySpeculatableImplTrait"),
             computed_speculation: speculation.iter().find(|(ops, _)| applies(ops)).map(|&(_, test)| test),
         }

@@ -194,16 +194,33 @@ fn acc_loop(op: Op<'_>) -> Checked {
     let is_sequential = levels.split_whitespace().all(|list| are_apart(op, "seq", list));
     ensure!(is_sequential, op.plain(), "gang, worker or vector cannot appear with seq");
     ensure!(!op.region(0).is_empty(), op.plain(), "expected non-empty body.");
-    if op.one("lowerbound").is_none() && !op.flag("unstructured") { contained_loops(op) } else { Ok(()) }
+    contained_loops(op)
 }
 
-/// A loop without bounds of its own holds a nest of as many loops as it collapses.
+/// How many nested loops an `acc.loop` must hold: none if it has bounds of its own, or else as many as it collapses.
+fn nest_depth(op: Op<'_>) -> usize {
+    let is_container = op.one("lowerbound").is_none() && !op.flag("unstructured");
+    if is_container { op.numbers("collapse").into_iter().max().unwrap_or(1).max(1) as usize } else { 0 }
+}
+
+fn is_loop(op: &Op<'_>) -> bool {
+    may_have_trait(*op, "LoopLikeOpInterface")
+}
+
+/// Whether `inner` is or holds one of the loops that the `acc.loop` must have.
+pub(super) fn needs_loop<'a>(op: Op<'a>, inner: Op<'a>) -> bool {
+    let mut nest = op.walk().skip(1).filter(is_loop).take(nest_depth(op));
+    nest_depth(op) > 0 && inner.walk().find(is_loop).is_some_and(|first| nest.any(|own| own == first))
+}
+
 fn contained_loops(op: Op<'_>) -> Checked {
+    let wanted = nest_depth(op);
+    if wanted == 0 {
+        return Ok(());
+    }
     give_up_unless(op.walk().all(|inner| ods::Defined::def(inner).is_some()))?;
-    let is_loop = |inner: &Op<'_>| may_have_trait(*inner, "LoopLikeOpInterface");
-    let wanted = op.numbers("collapse").into_iter().max().unwrap_or(1).max(1);
     let (mut outer, mut found) = (op, 0);
-    for inner in op.region(0).walk().filter(is_loop).take(wanted as usize) {
+    for inner in op.region(0).walk().filter(is_loop).take(wanted) {
         ensure!(
             inner.ancestors().find(is_loop) == Some(outer),
             op.plain(),

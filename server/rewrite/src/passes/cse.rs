@@ -6,7 +6,12 @@ use ir::{BlockId, Dominance, DominatorTree, Op, OpId, Region, RegionId, Traits, 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::{Effects, Plan, Rewriter, fold::is_masked, hooks::Rules, is_trivially_dead};
+use crate::{
+    Effects, Plan, Rewriter,
+    fold::{is_masked, is_needed},
+    hooks::Rules,
+    is_trivially_dead,
+};
 
 /// How far back the action looks for an op without operands.
 const MAX_LOOK_BACK: usize = 5000;
@@ -150,7 +155,7 @@ fn hash(op: Op<'_>) -> u64 {
 }
 
 fn are_equivalent<'a>(a: Op<'a>, b: Op<'a>) -> bool {
-    let reads_parent = |op| is_masked(op) || Rules::of(op).is_some_and(|rules| rules.reads_parent);
+    let reads_parent = |op| is_masked(op) || is_needed(op) || Rules::of(op).is_some_and(|rules| rules.reads_parent);
     (a.block() == b.block() || !(reads_parent(a) || reads_parent(b))) && equivalent(a, b, &mut FxHashMap::default())
 }
 

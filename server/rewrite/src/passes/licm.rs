@@ -3,7 +3,7 @@
 use ir::{InsertionPoint, Op, Region, RegionId, Traits};
 use ods::Defined;
 
-use crate::{Effects, Plan, Rewriter, is_speculatable};
+use crate::{Effects, Plan, Rewriter, fold::is_needed, is_speculatable};
 
 pub(super) fn run(rewriter: &mut Rewriter<'_>, root: RegionId) {
     let loops: Vec<_> = rewriter.get(root).walk().within_item().filter(|&op| is_loop(op)).map(Op::id).collect();
@@ -38,4 +38,5 @@ fn is_invariant<'a>(op: Op<'a>, around: Op<'a>) -> bool {
         && op.walk().flat_map(Op::operands).all(is_available)
         && is_speculatable(op)
         && Effects::of(op) == Effects::NONE
+        && !is_needed(op)
 }

@@ -27,9 +27,9 @@ fn cast_destination<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     require(is_as_static(ty, result.ty()))?;
     let (structured, init) = (Structured::of(producer)?, tied_destination(result)?);
     let index = structured.inputs.len() + result.index();
-    let sizes = structured.loop_sizes()?;
-    let mut places = structured.maps[index].results().iter().zip(ty.shape()?);
-    require(places.all(|(at, &size)| at.as_dim().is_some_and(|dim| ir::compatible_dims(sizes[dim], size))))?;
+    require(ty.shape().is_some() && structured.maps[index].dim_positions().is_some())?;
+    structured
+        .loop_sizes_for(producer.operand_types().enumerate().map(|(at, old)| if at == index { ty } else { old }))?;
     plan.title("Cast the destination instead");
     plan.insert_at(InsertionPoint::Before(producer.id()));
     let init = plan.cast("tensor.cast", init, ty);

@@ -58,14 +58,23 @@ impl<'a> Structured<'a> {
         self.loop_sizes_for(self.op.operand_types())
     }
 
-    /// As [`Structured::loop_sizes`], if the operands had these types.
-    fn loop_sizes_for(&self, types: impl Iterator<Item = Type>) -> Option<Vec<i64>> {
+    /// As [`Structured::loop_sizes`], if the operands had these types. `None` too if an access would leave its operand.
+    fn loop_sizes_for(&self, types: impl Iterator<Item = Type> + Clone) -> Option<Vec<i64>> {
         let mut sizes = vec![ir::DYNAMIC; self.reductions.len()];
-        for (ty, map) in types.zip(&self.maps) {
+        for (ty, map) in types.clone().zip(&self.maps) {
             for (index, &size) in map.results().iter().zip(ty.shape().unwrap_or_default()) {
                 if let Some(known) = index.as_dim().and_then(|dim| sizes.get_mut(dim)) {
                     require(ir::compatible_dims(size, *known))?;
                     *known = size.max(*known);
+                }
+            }
+        }
+        if !sizes.contains(&ir::DYNAMIC) {
+            let corners = [vec![0; sizes.len()], sizes.iter().map(|size| size - 1).collect()];
+            for (ty, map) in types.zip(&self.maps) {
+                for (index, &size) in map.results().iter().zip(ty.shape().unwrap_or_default()) {
+                    let is_inside = |at: &Vec<i64>| index.evaluate(at, &[]).is_none_or(|at| (0..size).contains(&at));
+                    require(size <= 0 || corners.iter().all(is_inside))?;
                 }
             }
         }
