@@ -186,3 +186,34 @@ func.func @a_softmax_of_conflicting_sizes(%four: tensor<4xf32>, %five: tensor<5x
   %result = linalg.softmax dimension(0) ins(%from : tensor<?xf32>) outs(%to : tensor<?xf32>) -> tensor<?xf32>
   return %result : tensor<?xf32>
 }
+
+// The element at 0 is known, and that at 1 may be the one with the unknown position.
+// CHECK-LABEL: @long_chain
+// CHECK-NEXT: %[[BASE:.*]] = vector.insert %arg2, %arg0 [%arg3]
+// CHECK-NEXT: %[[SECOND:.*]] = vector.extract %[[BASE]][1]
+// CHECK-NEXT: return %arg1, %[[SECOND]]
+func.func @long_chain(%v: vector<32xi8>, %x: i8, %other: i8, %at: index) -> (i8, i8) {
+  %0 = vector.insert %other, %v[%at] : i8 into vector<32xi8>
+  %1 = vector.insert %x, %0[0] : i8 into vector<32xi8>
+  %2 = vector.insert %other, %1[2] : i8 into vector<32xi8>
+  %3 = vector.insert %other, %2[3] : i8 into vector<32xi8>
+  %4 = vector.insert %other, %3[4] : i8 into vector<32xi8>
+  %5 = vector.insert %other, %4[5] : i8 into vector<32xi8>
+  %6 = vector.insert %other, %5[6] : i8 into vector<32xi8>
+  %7 = vector.insert %other, %6[7] : i8 into vector<32xi8>
+  %8 = vector.insert %other, %7[8] : i8 into vector<32xi8>
+  %9 = vector.insert %other, %8[9] : i8 into vector<32xi8>
+  %10 = vector.insert %other, %9[10] : i8 into vector<32xi8>
+  %11 = vector.insert %other, %10[11] : i8 into vector<32xi8>
+  %12 = vector.insert %other, %11[12] : i8 into vector<32xi8>
+  %13 = vector.insert %other, %12[13] : i8 into vector<32xi8>
+  %14 = vector.insert %other, %13[14] : i8 into vector<32xi8>
+  %15 = vector.insert %other, %14[15] : i8 into vector<32xi8>
+  %16 = vector.insert %other, %15[16] : i8 into vector<32xi8>
+  %17 = vector.insert %other, %16[17] : i8 into vector<32xi8>
+  %18 = vector.insert %other, %17[18] : i8 into vector<32xi8>
+  %19 = vector.insert %other, %18[19] : i8 into vector<32xi8>
+  %first = vector.extract %19[0] : i8 from vector<32xi8>
+  %second = vector.extract %19[1] : i8 from vector<32xi8>
+  return %first, %second : i8, i8
+}

@@ -1,5 +1,6 @@
 //! What the folds and patterns of all dialects share.
 
+pub(crate) mod chains;
 mod elements;
 mod elementwise;
 pub(crate) mod integer;

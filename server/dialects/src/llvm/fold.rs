@@ -7,15 +7,22 @@ use ir::{
 };
 
 use rewrite::{Effects, Fold, Folded, Hooks, Kind, Plan};
-use rustc_hash::FxHashMap;
 
 use super::{DYNAMIC_INDEX, types::lengths};
+use crate::folding::chains::Chain;
 use crate::folding::integer::{self, Binary, Predicate, Spellings};
 use crate::folding::{Known, Match, either_order, flags, on_ints, operands, require};
 use crate::tensor::fold::element_of;
 use crate::views::llvm::{Constant, ExtractValue, GEP, InsertValue};
 
 const BINARY: Spellings = &[("llvm.shl", Binary::ShiftLeft), ("llvm.or", Binary::Or)];
+
+const CHAIN: Chain = Chain {
+    insert: InsertValue::NAME,
+    extract: ExtractValue::NAME,
+    aggregate: 0,
+    position: |op| op.attr("position")?.to_i64s(),
+};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.materializer("llvm", materialize);
@@ -43,7 +50,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.simplify("llvm.bitcast llvm.addrspacecast", merge_casts);
     hooks.fold(ExtractValue::NAME, extract_from_constant);
     hooks.simplify(ExtractValue::NAME, extract_from_source);
-    hooks.pattern(Kind::Normalization, ExtractValue::NAME, skip_insertions);
+    hooks.pattern(Kind::Normalization, ExtractValue::NAME, |op, plan| CHAIN.skip(op, plan));
     // A step of zero stays in place.
     hooks.fold(GEP::NAME, |fold| (folded_indices(GEP::cast(fold.op)?).0 == [0]).then(|| fold.op.operand(0).into()));
     hooks.simplify(GEP::NAME, constant_indices);
@@ -86,7 +93,7 @@ fn extract_from_source<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
         Some(insert) if position == insert.position() => return plan.replace_with(insert.value()),
         Some(insert) => match position.strip_prefix(&insert.position()[..]) {
             Some(rest) => (insert.value(), rest.to_vec()),
-            None if insert.position().starts_with(&position) || is_far(container, &position) => return None,
+            None if insert.position().starts_with(&position) || CHAIN.is_far(op) => return None,
             None => (insert.container(), position),
         },
         None => {
@@ -97,50 +104,6 @@ fn extract_from_source<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
     plan.title("Extract from the source");
     plan.set_attr(op, "position", Attr::int_array(64, position));
     plan.set_operand(op, 0, source)
-}
-
-/// The insertions that built an aggregate, last first.
-fn insertions<'a>(aggregate: Value<'a>) -> impl Iterator<Item = InsertValue<'a>> {
-    let maker = |value: Value<'a>| InsertValue::cast(value.made_by(InsertValue::NAME)?);
-    std::iter::successors(maker(aggregate), move |insert| maker(insert.container()))
-}
-
-/// Whether so many insertions leave a part alone that passing them one by one would take quadratic time.
-fn is_far(aggregate: Value<'_>, position: &[i64]) -> bool {
-    const MAX_STEPS: usize = 16;
-    let is_apart = |insert: &InsertValue<'_>| insert.position().iter().zip(position).any(|(a, b)| a != b);
-    insertions(aggregate).take_while(is_apart).nth(MAX_STEPS).is_some()
-}
-
-/// Lets every extraction from a tree of insertions read the last one that touches its part, in one walk over the tree.
-fn skip_insertions<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
-    require(is_far(op.operand(0), &ExtractValue::cast(op)?.position()))?;
-    // In a graph region, the insertions may form a cycle.
-    let first = insertions(op.operand(0)).take(op.ir().op_slots()).last()?;
-    require(insertions(first.container()).next().is_none())?;
-    // The insertions on the way from the first, with their depths: by their position, and by each prefix of it.
-    let [mut at, mut below] = <[FxHashMap<Vec<i64>, Vec<(usize, Value<'a>)>>; 2]>::default();
-    let mut pending = vec![(first, Some(0))];
-    while let Some((insert, depth)) = pending.pop() {
-        let (position, result) = (insert.position(), Op::result(*insert, 0));
-        let update = |stack: &mut Vec<_>| match depth {
-            Some(depth) => stack.push((depth, result)),
-            None => _ = stack.pop(),
-        };
-        (0..position.len()).for_each(|end| update(below.entry(position[..end].to_vec()).or_default()));
-        update(at.entry(position).or_default());
-        let Some(depth) = depth else { continue };
-        pending.push((insert, None));
-        for user in result.uses().filter(|it| it.index == 0 && rewrite::is_valid(it.user)).map(|it| it.user) {
-            pending.extend(InsertValue::cast(user).map(|next| (next, Some(depth + 1))));
-            let Some(part) = ExtractValue::cast(user).map(ExtractValue::position) else { continue };
-            let touching = (0..=part.len()).filter_map(|end| at.get(&part[..end])).chain(below.get(&part));
-            let last = touching.filter_map(|stack| stack.last()).max_by_key(|(depth, _)| depth);
-            plan.set_operand(user, 0, last.map_or(first.container(), |&(_, source)| source));
-        }
-    }
-    plan.title("Skip the insertions of other parts");
-    Some(())
 }
 
 /// The indices with small constants written in place, and the operands that remain.

@@ -5,17 +5,26 @@ use itertools::{Itertools, izip};
 use rewrite::{Fold, Folded, Hooks, Kind, Plan};
 
 use super::*;
+use crate::folding::chains::Chain;
 use crate::folding::shaped::check_position;
 use crate::folding::window::set_lists;
 use crate::folding::{Build, Known, Match, linear_index, poison, require};
 use crate::tensor::fold::element_of;
 use crate::views::vector::{FromElements, Insert, InsertStridedSlice, ShapeCast, Shuffle, Transpose};
 
+const CHAIN: Chain = Chain {
+    insert: Insert::NAME,
+    extract: Extract::NAME,
+    aggregate: 1,
+    position: |op| fixed(&position(op, if op.name() == Insert::NAME { 2 } else { 1 })?),
+};
+
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.fold(Extract::NAME, |fold| bad_position(fold, 1));
     hooks.fold(Extract::NAME, constant);
     hooks.simplify(Extract::NAME, |op, plan| constant_position(op, plan, 1));
     hooks.simplify(Extract::NAME, from_source);
+    hooks.pattern(Kind::Normalization, Extract::NAME, |op, plan| CHAIN.skip(op, plan));
     hooks.simplify(Extract::NAME, from_broadcast);
     hooks.simplify(Extract::NAME, from_reshaped_whole);
     hooks.simplify(Extract::NAME, from_elements);
@@ -69,6 +78,7 @@ fn constant<'a>(fold: &Fold<'a>) -> Option<Folded<'a>> {
 
 /// Extracts from the operand of the op that only moved the part.
 fn from_source<'a>(op: Op<'a>, plan: &mut Plan<'a>) -> Option<()> {
+    require(!CHAIN.is_far(op))?;
     let (source, position) = trace(op.operand(0), &position(op, 1)?, op.result(0).ty())?;
     if source.ty() == op.result(0).ty() {
         return plan.replace_with(source);
