@@ -66,3 +66,29 @@ func.func private @marked() attributes {no_inline} {
 func.func private @foreign_exit() {
   llvm.return
 }
+
+// -----
+
+func.func private @count(%low: index, %n: index) {
+  scf.for %i = %low to %n step %n {
+    vector.print %i : index
+  }
+  return
+}
+
+// A loop may go into the collapsed nest, but not beside it.
+// CHECK-LABEL: @collapsed_nest
+// CHECK: call @count
+// CHECK-NOT: call @count
+func.func @collapsed_nest(%low: index, %n: index) {
+  acc.loop {
+    func.call @count(%low, %n) : (index, index) -> ()
+    scf.for %i = %low to %n step %n {
+      scf.for %j = %low to %n step %n {
+        func.call @count(%j, %n) : (index, index) -> ()
+      }
+    }
+    acc.yield
+  } attributes {collapse = [2], collapseDeviceType = [#acc.device_type<none>], independent = [#acc.device_type<none>]}
+  return
+}

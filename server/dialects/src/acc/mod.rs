@@ -3,6 +3,8 @@
 mod syntax;
 mod verify;
 
+pub(crate) use verify::breaks_nest;
+
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     verify::interfaces(&mut hooks.ods);
     verify::register(&mut hooks.verify);

@@ -207,6 +207,12 @@ fn is_loop(op: &Op<'_>) -> bool {
     may_have_trait(*op, "LoopLikeOpInterface")
 }
 
+/// Whether `op` is a loop that, in the place of `at`, could be a sibling of those that an `acc.loop` collapses.
+pub(crate) fn breaks_nest(op: Op<'_>, at: Op<'_>) -> bool {
+    let is_open = |(between, outer): (usize, Op<'_>)| outer.name() == "acc.loop" && nest_depth(outer) > between.max(1);
+    is_loop(&op) && at.ancestors().filter(is_loop).enumerate().any(is_open)
+}
+
 /// Whether `inner` is or holds one of the loops that the `acc.loop` must have.
 pub(super) fn needs_loop<'a>(op: Op<'a>, inner: Op<'a>) -> bool {
     let mut nest = op.walk().skip(1).filter(is_loop).take(nest_depth(op));

@@ -144,6 +144,7 @@ fn can_move<'a>(op: Op<'a>, call: Op<'a>) -> bool {
         && !op.name().as_str().ends_with(".unreachable");
     op.is_whole()
         && !leaves
+        && !crate::acc::breaks_nest(op, call)
         && op.name().is_registered()
         && op.operands().all(|operand| !operand.is_placeholder())
         && (stays_outermost || !(needs_parent || needs_top_level))
