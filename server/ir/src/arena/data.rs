@@ -17,7 +17,7 @@ pub(crate) struct OpData {
     pub previous: PackedOption<OpId>,
     pub next: PackedOption<OpId>,
     /// Increases along a block, with gaps.
-    pub position: u32,
+    pub position: u64,
     pub status: OpStatus,
     pub is_rejected: bool,
 }

@@ -3,7 +3,7 @@
 use super::{BlockId, Ir, OpId, RegionId};
 
 /// The gap between the positions of appended ops, which leaves room for insertions.
-const STRIDE: u32 = 64;
+const STRIDE: u64 = 1 << 31;
 
 /// A place between ops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,15 +131,15 @@ impl Ir {
         Some((region, start + blocks[start..].iter().position(|&other| other == block)?))
     }
 
-    /// Numbers a newly linked op. Where no gap is left, the following ops are spread out over a
-    /// stretch that grows until it is sparse enough, which keeps repeated insertions cheap.
+    /// Numbers a newly linked op. Where no gap is left, the following ops are spread out over the first stretch
+    /// whose gaps are as wide as its ops are many. By Dietz and Sleator, an insertion then takes logarithmic time.
     fn assign_position(&mut self, op: OpId) {
         let low = self.ops[op].previous.expand().map_or(0, |previous| self.ops[previous].position);
-        let (mut count, mut bound) = (1u32, self.ops[op].next.expand());
+        let (mut count, mut bound) = (1, self.ops[op].next.expand());
         let step = loop {
-            let Some(next) = bound else { break STRIDE.min((u32::MAX - low) / count) };
+            let Some(next) = bound else { break STRIDE.min((u64::MAX - low) / count) };
             let step = (self.ops[next].position - low) / (count + 1);
-            if step >= count.min(STRIDE / 2) {
+            if step >= count {
                 break step.min(STRIDE);
             }
             (count, bound) = (count + 1, self.ops[next].next.expand());
