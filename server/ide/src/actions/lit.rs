@@ -3,7 +3,7 @@
 use super::{Action, ActionKind, Cursor};
 use crate::{
     Document, TextEdit,
-    filecheck::{Run, Script},
+    filecheck::{Run, Script, misspellings},
 };
 
 pub(super) fn offer<'a>(document: &'a Document, cursor: &Cursor<'a>, actions: &mut Vec<Action<'a>>) {
@@ -13,7 +13,9 @@ pub(super) fn offer<'a>(document: &'a Document, cursor: &Cursor<'a>, actions: &m
     if !document.is_lit_test() {
         return;
     }
-    for mistake in document.filecheck_mistakes().into_iter().filter(|mistake| is_on_line(mistake.range.start)) {
+    let whole = document.flat_text();
+    let script = Script::read(&whole);
+    for mistake in misspellings(&script, line.clone()) {
         let Some(text) = mistake.correction else { continue };
         let title = format!("Change to '{text}'");
         actions.push(
@@ -44,7 +46,7 @@ pub(super) fn offer<'a>(document: &'a Document, cursor: &Cursor<'a>, actions: &m
                 .answering(error.code),
         );
     } else if let Some(function) = unit.function_at(cursor.span.start).filter(|_| unit.errors().is_empty())
-        && let Some(run) = Run::find(&Script::read(&document.flat_text())).filter(|run| !run.is_checked(unit, function))
+        && let Some(run) = Run::find(&script).filter(|run| !run.is_checked(unit, function))
     {
         actions.push(Action::new(ActionKind::Refactor, "Write CHECK lines from the RUN pipeline", move || {
             Some(vec![run.checks(unit, function)?])

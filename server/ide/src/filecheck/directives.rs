@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 /// What may follow a prefix. `-COUNT-<n>` may too.
 pub(super) const SUFFIXES: [&str; 7] = ["", "-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY"];
 
@@ -19,10 +21,9 @@ pub(crate) struct Line<'a> {
     pub end: usize,
 }
 
-/// The comments of a test that may be directives, and the commands that give them their meaning.
+/// A test, and the commands that give its directives their meaning.
 pub(crate) struct Script<'a> {
     pub text: &'a str,
-    pub lines: Vec<Line<'a>>,
     /// The `RUN` lines, with continued ones joined.
     pub commands: Vec<String>,
     pub prefixes: Vec<String>,
@@ -30,9 +31,10 @@ pub(crate) struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn read(text: &'a str) -> Script<'a> {
-        let lines: Vec<_> = syntax::comments(text).filter_map(|comment| Line::read(text, comment)).collect();
+        let runs = memchr::memmem::find_iter(text.as_bytes(), "RUN:").map(|at| syntax::line_end(text, at)).dedup();
+        let runs = runs.flat_map(|end| Line::all_in(text, syntax::line_start(text, end)..end));
         let mut commands: Vec<String> = Vec::new();
-        for pattern in lines.iter().filter(|line| line.word == "RUN").filter_map(|line| line.pattern.clone()) {
+        for pattern in runs.filter(|line| line.word == "RUN").filter_map(|line| line.pattern) {
             let part = text[pattern].trim();
             match commands.last_mut().filter(|command| command.ends_with('\\')) {
                 Some(command) => command.replace_range(command.len() - 1.., &format!(" {part}")),
@@ -44,7 +46,12 @@ impl<'a> Script<'a> {
         prefixes.push("CHECK".to_owned());
         prefixes.sort_unstable();
         prefixes.dedup();
-        Script { text, lines, commands, prefixes }
+        Script { text, commands, prefixes }
+    }
+
+    /// The comments that may be directives.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        Line::all_in(self.text, 0..self.text.len())
     }
 
     /// The prefix and the suffix of a word that is a directive.
@@ -56,15 +63,19 @@ impl<'a> Script<'a> {
     }
 
     /// Each well-formed FileCheck directive, with its prefix.
-    pub fn directives(&self) -> impl Iterator<Item = (&Line<'a>, &'a str)> {
-        self.lines
-            .iter()
-            .filter(|line| line.pattern.is_some())
-            .filter_map(|line| Some((line, self.split(line.word)?.0)))
+    pub fn directives(&self) -> impl Iterator<Item = (Line<'a>, &'a str)> {
+        let lines = self.lines().filter(|line| line.pattern.is_some());
+        lines.filter_map(|line| self.split(line.word).map(|(prefix, _)| (line, prefix)))
     }
 }
 
 impl<'a> Line<'a> {
+    /// Those in some whole lines of a text.
+    pub fn all_in(text: &'a str, span: Range<usize>) -> impl Iterator<Item = Line<'a>> {
+        let comments = syntax::comments(&text[span.clone()]);
+        comments.filter_map(move |comment| Line::read(text, span.start + comment.start..span.start + comment.end))
+    }
+
     pub fn read(text: &'a str, comment: Range<usize>) -> Option<Line<'a>> {
         let body = text[comment.clone()].trim_start_matches(['/', ' ', '\t']);
         let length =

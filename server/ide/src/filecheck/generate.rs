@@ -47,7 +47,7 @@ impl Run {
         let start =
             function.previous().and_then(|previous| unit.program.op_span(previous)).map_or(0, |previous| previous.end);
         let text = unit.slice(start..span.end);
-        Script::read(&text).lines.iter().any(|line| line.word.starts_with(&self.prefix))
+        Script::read(&text).lines().any(|line| line.word.starts_with(&self.prefix))
     }
 
     pub fn checks(&self, unit: Unit<'_>, function: Op<'_>) -> Option<TextEdit> {

@@ -22,12 +22,18 @@ pub(crate) struct Mistake {
 const MAX_WORD: usize = 64;
 
 pub(super) fn mistakes(script: &Script<'_>) -> Vec<Mistake> {
-    if !script.commands.iter().any(|command| command.contains("FileCheck")) {
-        return Vec::new();
-    }
-    let directives =
-        script.lines.iter().filter(|line| line.word.len() <= MAX_WORD).filter_map(|line| check_line(script, line));
-    directives.chain(undefined_variables(script)).collect()
+    let variables = if runs_filecheck(script) { undefined_variables(script) } else { Vec::new() };
+    misspellings(script, 0..script.text.len()).chain(variables).collect()
+}
+
+/// The directives that FileCheck would ignore, in some whole lines.
+pub(crate) fn misspellings(script: &Script<'_>, span: Range<usize>) -> impl Iterator<Item = Mistake> {
+    let lines = Line::all_in(script.text, if runs_filecheck(script) { span } else { 0..0 });
+    lines.filter(|line| line.word.len() <= MAX_WORD).filter_map(|line| check_line(script, &line))
+}
+
+fn runs_filecheck(script: &Script<'_>) -> bool {
+    script.commands.iter().any(|command| command.contains("FileCheck"))
 }
 
 fn check_line(script: &Script<'_>, line: &Line<'_>) -> Option<Mistake> {

@@ -10,7 +10,7 @@ pub(crate) mod variables;
 use std::ops::Range;
 
 use self::directives::{LIT_WORDS, Line};
-pub(crate) use self::{directives::Script, generate::Run};
+pub(crate) use self::{directives::Script, generate::Run, lint::misspellings};
 use crate::{Diagnostic, Document, Severity, TokenClass};
 
 /// Lit looks everywhere, but people put `RUN` lines first, and a large model is not searched to find none.
@@ -20,10 +20,6 @@ impl Document {
     /// Warnings of misspelled directives and undefined variables.
     pub fn filecheck_warnings(&self) -> Vec<Diagnostic> {
         if self.is_lit_test() { filecheck_warnings(&self.flat_text()) } else { Vec::new() }
-    }
-
-    pub(crate) fn filecheck_mistakes(&self) -> Vec<lint::Mistake> {
-        if self.is_lit_test() { lint::mistakes(&Script::read(&self.flat_text())) } else { Vec::new() }
     }
 
     pub(crate) fn is_lit_test(&self) -> bool {

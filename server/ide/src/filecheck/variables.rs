@@ -16,7 +16,7 @@ pub(crate) struct Mention<'a> {
 
 /// All mentions in a test, in order.
 pub(super) fn mentions<'a>(script: &Script<'a>) -> Vec<Mention<'a>> {
-    script.directives().flat_map(|(line, prefix)| in_line(script.text, line, prefix)).collect()
+    script.directives().flat_map(|(line, prefix)| in_line(script.text, &line, prefix)).collect()
 }
 
 /// The mentions in one directive.
