@@ -100,11 +100,7 @@ pub fn run(options: &Options) -> Result<()> {
             println!("{:16} {stage:32} {megabytes:9.1}", "endurance");
         }
     }
-    println!(
-        "{} of {} rows grow faster than they may",
-        rows.iter().filter(|row| row.grows_too_fast()).count(),
-        rows.len()
-    );
+    println!("{} of {} rows are marked", rows.iter().filter(|row| row.verdict().is_some()).count(), rows.len());
     options.chart.as_ref().map_or(Ok(()), |path| Ok(fs::write(path, chart::draw(&rows))?))
 }
 
@@ -161,17 +157,21 @@ impl Samples {
 }
 
 impl Row {
-    fn grows_too_fast(&self) -> bool {
+    /// What is wrong with the figures, if anything.
+    fn verdict(&self) -> Option<&'static str> {
+        if self.work.starts_with(work::INTERRUPTING) {
+            return (self.large > work::FRAME.as_secs_f64() * 1000.0).then_some("WAITS");
+        }
         let allowed = if self.work == work::KEYSTROKE { MAX_KEYSTROKE_GROWTH } else { MAX_GROWTH };
-        self.small.is_some_and(|small| self.large > allowed * small)
+        (self.large > allowed * self.small?).then_some("GROWS")
     }
 
     fn print(&self) {
         let Row { group, work, small, large, peer } = self;
         let peer = peer.map_or(String::new(), |peer| format!("{peer:9.1} {:6.1}x", peer / large));
-        let verdict = if self.grows_too_fast() { "  GROWS" } else { "" };
+        let verdict = self.verdict().unwrap_or_default();
         let (small, growth) =
             small.map(|small| (format!("{small:.2}"), format!("{:.1}x", large / small))).unwrap_or_default();
-        println!("{group:16} {work:32} {small:>9} {large:9.2} {growth:>7} {peer}{verdict}");
+        println!("{group:16} {work:32} {small:>9} {large:9.2} {growth:>7} {peer} {verdict}");
     }
 }

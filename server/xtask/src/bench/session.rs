@@ -10,10 +10,12 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use lsp_server::{Message, Notification, Request, RequestId};
+use ropey::Rope;
 use serde_json::{Value, json};
 
 pub struct Session {
-    pub text: String,
+    /// A rope, since moving a huge string would empty the caches that the server shares with us.
+    text: Rope,
     pub uri: String,
     pub capabilities: Value,
     process: Child,
@@ -46,7 +48,7 @@ impl Session {
                 _ = sender.send((output.get_ref().last_read, message));
             }
         });
-        let (text, uri, capabilities, sent_at) = (String::new(), uri.to_owned(), Value::Null, Instant::now());
+        let (text, uri, capabilities, sent_at) = (Rope::new(), uri.to_owned(), Value::Null, Instant::now());
         let mut session = Session { text, uri, capabilities, process, inbox, sent_at, version: 0, last_id: 0 };
         let capabilities = json!({ "textDocument": {
             "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
@@ -63,7 +65,7 @@ impl Session {
 
     /// Opens the document. Returns the number of its errors, and the time until they came.
     pub fn open(&mut self, text: &str) -> Result<(usize, Duration)> {
-        self.text = text.to_owned();
+        self.text = text.into();
         self.version += 1;
         let document = json!({ "uri": self.uri, "languageId": "mlir", "version": self.version, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": document }))?;
@@ -80,14 +82,14 @@ impl Session {
             return self.edit_whole(span, new);
         }
         let change = json!({ "range": self.range(span.clone()), "text": new });
-        // Moving a huge text first would empty the caches that the server shares with us.
-        self.change(change).inspect(|_| self.text.replace_range(span, new))
+        self.replace(span, new);
+        self.change(change)
     }
 
     /// As [`Session::edit`], from a client that sends whole texts.
     pub fn edit_whole(&mut self, span: Range<usize>, new: &str) -> Result<(usize, Duration)> {
-        self.text.replace_range(span, new);
-        self.change(json!({ "text": self.text }))
+        self.replace(span, new);
+        self.change(json!({ "text": String::from(&self.text) }))
     }
 
     /// The next diagnostics of the current version, as [`Session::open`] gives them.
@@ -124,8 +126,8 @@ impl Session {
 
     /// The documents are ASCII.
     pub fn position(&self, offset: usize) -> Value {
-        let line = memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset]).count();
-        json!({ "line": line, "character": offset - syntax::line_start(&self.text, offset) })
+        let line = self.text.byte_to_line(offset);
+        json!({ "line": line, "character": offset - self.text.line_to_byte(line) })
     }
 
     pub fn range(&self, span: Range<usize>) -> Value {
@@ -137,6 +139,11 @@ impl Session {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
         let line = status.lines().find(|line| line.starts_with(field)).context("no such field")?;
         Ok(line.split_whitespace().nth(1).context("no figure")?.parse::<f64>()? / 1024.0)
+    }
+
+    fn replace(&mut self, span: Range<usize>, new: &str) {
+        self.text.remove(span.clone());
+        self.text.insert(span.start, new);
     }
 
     fn change(&mut self, change: Value) -> Result<(usize, Duration)> {

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::{Samples, documents, session::Session};
 
 pub const KEYSTROKE: &str = "keystroke";
-const INTERRUPTING: &str = "keystroke during";
+pub const INTERRUPTING: &str = "keystroke during";
 pub const MEMORY: &str = "memory";
 
 /// An op that reads but does not verify.
@@ -21,7 +21,7 @@ const INVALID: &str = "%wrong = \"arith.constant\"() <{value = 1.0 : f32}> : () 
 const URI: &str = "file:///bench/document.mlir";
 const SCREEN_BYTES: usize = 4000;
 /// A request that takes longer is also interrupted by a keystroke.
-const FRAME: Duration = Duration::from_millis(16);
+pub const FRAME: Duration = Duration::from_millis(16);
 
 /// Opening, typing inside a body, and each request that the server offers, right after an edit.
 pub fn editing(server: &str, text: &str, samples: &mut Samples) -> Result<()> {
@@ -39,7 +39,7 @@ pub fn editing(server: &str, text: &str, samples: &mut Samples) -> Result<()> {
     }
     samples.add(MEMORY, session.megabytes("VmHWM")?);
     let is_peer = session.capabilities["renameProvider"].is_null();
-    for (method, capability, params) in requests(&session, probe) {
+    for (method, capability, params) in requests(&session, text, probe) {
         if session.capabilities[capability].is_null() {
             continue;
         }
@@ -166,8 +166,7 @@ fn middle_op(text: &str) -> Result<usize> {
 }
 
 /// Each request, the capability that offers it, and its parameters.
-fn requests(session: &Session, probe: usize) -> Vec<(&'static str, &'static str, Value)> {
-    let text = &session.text;
+fn requests(session: &Session, text: &str, probe: usize) -> Vec<(&'static str, &'static str, Value)> {
     let at = |offset: usize, more: Value| {
         let mut params = json!({ "textDocument": { "uri": session.uri }, "position": session.position(offset) });
         more.as_object().into_iter().flatten().for_each(|(key, value)| params[key] = value.clone());
