@@ -134,6 +134,6 @@ fn annotated(text: &str, offset: usize, message: &str) -> String {
 
 fn diff(before: &str, after: &str) -> String {
     assert_ne!(before, after, "the example shows no change");
-    let diff = similar::TextDiff::from_lines(before, after);
-    format!("```diff\n{}```\n", diff.iter_all_changes().map(|change| format!("{}{change}", change.tag())).join(""))
+    let diff = ide::unified_diff(before, after, before.len());
+    format!("```diff\n{}```\n", diff.split_once('\n').unwrap().1)
 }

@@ -91,7 +91,7 @@ fn assert_reads_back(document: &Document, at: usize, action: ide::Action<'_>, wa
     let after = TextEdit::apply_all(&before, &action.edits());
     assert!(after != before || !what.starts_with("'Write in"), "{what} has no edits in\n{before}");
     let read = Document::new(&after, document.registry());
-    let diff = |old: &str, new: &str| similar::TextDiff::from_lines(old, new).unified_diff().to_string();
+    let diff = |old: &str, new: &str| ide::unified_diff(old, new, 3);
     assert_eq!(read.unit_at(0).errors(), [], "{what}:\n{}", diff(&before, &after));
     let comments = |text: &str| syntax::comments(text).map(|span| text[span].to_owned()).sorted().collect_vec();
     assert!(comments(&before) == comments(&after), "{what} changes the comments:\n{}", diff(&before, &after));

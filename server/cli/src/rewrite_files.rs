@@ -1,10 +1,9 @@
 //! What `fix` and `fmt` share: they change files in place, or show what they would change.
 
-use std::{fs, io::Write, path::Path, time::Duration};
+use std::{fs, io::Write, path::Path};
 
 use anyhow::{Context, Result, bail};
 use ide::{Document, TextEdit};
-use similar::TextDiff;
 
 use crate::{
     COULD_NOT_RUN, FOUND,
@@ -21,8 +20,7 @@ pub enum Mode {
     Diff,
 }
 
-/// Finding the shortest diff is quadratic in the changed lines. After this long, a longer one has to do.
-const DIFF_PATIENCE: Duration = Duration::from_secs(1);
+const CONTEXT_LINES: usize = 3;
 
 /// Applies `edit` until it finds nothing more, at most `rounds` times. Standard input goes to standard output.
 pub fn run(
@@ -81,10 +79,7 @@ fn rewrite(
     match (mode, input) {
         (Mode::Write, Input::Stdin) => Ok(new),
         _ if new == old => Ok(String::new()),
-        (Mode::Diff, _) => {
-            let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&old, &new);
-            Ok(diff.unified_diff().header(&name, &name).to_string())
-        }
+        (Mode::Diff, _) => Ok(format!("--- {name}\n+++ {name}\n{}", ide::unified_diff(&old, &new, CONTEXT_LINES))),
         (Mode::Write, Input::File(path)) => {
             replace(path, &old, &new).with_context(|| format!("cannot write {name}"))?;
             Ok(String::new())

@@ -1,12 +1,12 @@
 //! What each pass changed, in the output of `--mlir-print-ir-after-all`.
 
-use std::time::{Duration, Instant};
-
 use ir::{Op, Traits};
 use rustc_hash::FxHashMap;
-use similar::{DiffOp, TextDiff};
 
-use crate::{Document, Lens, LensKind, TextEdit, Unit};
+use crate::{
+    Document, Lens, LensKind, TextEdit, Unit,
+    comparison::{differences, lines},
+};
 
 /// Two texts to compare.
 #[derive(Debug)]
@@ -17,9 +17,6 @@ pub struct Diff {
     /// What makes the change in the document, where that means something.
     pub edits: Option<Vec<TextEdit>>,
 }
-
-/// Finding the shortest diff may take quadratic time, so after this long a longer one does.
-const DIFF_TIME: Duration = Duration::from_millis(50);
 
 /// An op of a dump.
 type Dumped<'a> = (Unit<'a>, Op<'a>);
@@ -38,10 +35,9 @@ impl Document {
         let lens = |(before, after): (Dumped<'_>, Dumped<'_>)| {
             after.0.check_cancelled();
             let (old, new) = (text_of(before), text_of(after));
-            let diff = TextDiff::configure().deadline(Instant::now() + DIFF_TIME).diff_lines(&old, &new);
-            let changes = diff.ops().iter().filter(|change| !matches!(change, DiffOp::Equal { .. }));
-            let (added, removed) = changes
-                .fold((0, 0), |sums, change| (sums.0 + change.new_range().len(), sums.1 + change.old_range().len()));
+            let changes = differences(&lines(&old), &lines(&new));
+            let added = changes.iter().map(|(_, come)| come.len()).sum();
+            let removed = changes.iter().map(|(gone, _)| gone.len()).sum();
             Lens { range: after.0.place(after.0.line_span(0)), kind: LensKind::Changes { added, removed } }
         };
         self.dump_pairs().into_iter().map(lens).collect()

@@ -2,6 +2,7 @@
 
 mod actions;
 mod calls;
+mod comparison;
 mod completion;
 mod diagnostics;
 mod dialects;
@@ -36,6 +37,7 @@ mod verification;
 
 pub use actions::{Action, ActionKind};
 pub use calls::Call;
+pub use comparison::unified_diff;
 pub use completion::{Completion, CompletionKind, Completions};
 pub use diagnostics::{
     Diagnostic, DiagnosticCode, Expectation, Levels, MAX_DIAGNOSTICS, NO_DEFINITIONS, Related, SIMPLIFIABLE, Severity,

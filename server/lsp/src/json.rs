@@ -42,7 +42,8 @@ fn unescape(mut json: Vec<u8>, Range { mut start, mut end }: Range<usize>) -> Re
         let piece: String = parse(&mut [b"\"", &json[start..cut], b"\""].concat())?;
         // Only replacing bytes that are no UTF-8 can make the text overtake its JSON.
         let excess = (length + piece.len()).saturating_sub(cut);
-        json.splice(length..length + piece.len() - excess, piece.bytes());
+        json.splice(cut..cut, std::iter::repeat_n(0, excess));
+        json[length..][..piece.len()].copy_from_slice(piece.as_bytes());
         (start, end, length) = (cut + excess, end + excess, length + piece.len());
     }
     json.truncate(length);

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag};
-
-use crate::unit::is_identifier_char;
+use crate::{comparison::differences, unit::is_identifier_char};
 
 /// Longer texts are compared only at their ends.
 const MAX_ALIGNED_TOKENS: usize = 2000;
@@ -43,21 +41,6 @@ pub(super) fn align(old: &str, new: &str) -> Vec<(Range<usize>, String)> {
         (from, to.to_owned())
     });
     replacements.collect()
-}
-
-/// The stretches of `old` and `new` between their runs of equal tokens.
-fn differences(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
-    // Only the lengths of `similar`'s steps are reliable: it moves insertions without updating their old positions.
-    let steps = similar::capture_diff_slices(Algorithm::Myers, old, new);
-    let (mut differences, mut gone, mut come) = (Vec::new(), 0..0, 0..0);
-    for run in steps.chunk_by(|a, b| (a.tag() == DiffTag::Equal) == (b.tag() == DiffTag::Equal)) {
-        gone = gone.end..gone.end + run.iter().map(|step| step.old_range().len()).sum::<usize>();
-        come = come.end..come.end + run.iter().map(|step| step.new_range().len()).sum::<usize>();
-        if old[gone.clone()] != new[come.clone()] {
-            differences.push((gone.clone(), come.clone()));
-        }
-    }
-    differences
 }
 
 /// How many bytes at the start and at the end two texts share, in whole tokens.
