@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The symbol at the cursor, which stays; `None` for an alias.
-    fn dialect_symbol(&self) -> Parse<Option<Symbol<'a>>> {
+    fn dialect_symbol(&mut self) -> Parse<Option<Symbol<'a>>> {
         let token = self.token_span();
         if token.len() == 1 || self.at("#-}") {
             return Err(self.wrong_token("expected attribute value"));
@@ -201,23 +201,31 @@ impl<'a> Parser<'a> {
         Spelling { text: (text + &written[done..]).into(), aliases: aliases.into() }
     }
 
-    fn balanced_end(&self, start: usize) -> Parse<usize> {
-        let mut open: smallvec::SmallVec<[u8; 16]> = smallvec::SmallVec::new();
+    fn balanced_end(&mut self, start: usize) -> Parse<usize> {
         let mut offset = start;
+        let end = self.pass_brackets(&mut offset).map(|()| self.text.ceil_char_boundary(offset));
+        // An edit to what was looked at may change the outcome, although the parser has not moved.
+        self.furthest = self.furthest.max(offset + 1);
+        end
+    }
+
+    fn pass_brackets(&self, offset: &mut usize) -> Parse {
+        let (start, mut open) = (*offset, smallvec::SmallVec::<[u8; 16]>::new());
         loop {
-            let byte = self.byte(offset);
+            let byte = self.byte(*offset);
             let closes = match byte {
                 b'<' | b'[' | b'(' | b'{' => {
                     open.push(byte);
                     None
                 }
-                b'-' if self.byte(offset + 1) == b'>' => {
-                    offset += 1;
+                b'-' if self.byte(*offset + 1) == b'>' => {
+                    *offset += 1;
                     None
                 }
                 b'"' => {
-                    offset =
-                        self.string_end(offset).map_err(|(end, message)| Failure::syntax(offset..end, message))? - 1;
+                    let (quote, end) = (*offset, self.string_end(*offset));
+                    *offset = end.unwrap_or_else(|(end, _)| end + 1) - 1;
+                    end.map_err(|(end, message)| Failure::syntax(quote..end, message))?;
                     None
                 }
                 b'>' => Some(b'<'),
@@ -227,7 +235,7 @@ impl<'a> Parser<'a> {
                 0 => Some(0),
                 _ => None,
             };
-            offset += 1;
+            *offset += 1;
             if let Some(partner) = closes {
                 let innermost = open.pop().unwrap_or(b'<');
                 if innermost != partner {
@@ -237,7 +245,7 @@ impl<'a> Parser<'a> {
                 }
             }
             if open.is_empty() {
-                return Ok(self.text.ceil_char_boundary(offset));
+                return Ok(());
             }
         }
     }

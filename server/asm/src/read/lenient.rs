@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use ir::{Attr, Failure, Fault, OpName, OpStatus, Type};
+use ir::{Attr, Failure, Fault, ItemId, OpId, OpName, OpStatus, Type};
 use syntax::OpShape;
 
 use super::{
     op::{ReadOp, ResultNames, Unread},
     op_parser::OpParser,
-    source::{DefaultDialect, Naming, UNWRITTEN},
+    source::{DefaultDialect, Naming, OpSource, UNWRITTEN},
     state::{Argument, OpState, Operand, Successor},
 };
 use crate::{Piece, SOURCE_TEXT};
@@ -39,6 +39,9 @@ impl<'a> OpParser<'a> {
                 (self.op.name.unwrap_or_else(|| OpName::unregistered("")), OpStatus::Broken)
             }
         };
+        if self.item.ir.item() == ItemId::OUTLINE && !self.op.regions.is_empty() {
+            self.note_seen_inside(shape.skipped.first().map_or(shape.reach, |skipped| skipped.start));
+        }
         let mut state = OpState::new(name, shape.name.clone());
         let end = self.remaining_regions(&shape);
         self.scanned = self.scanned.max(shape.reach);
@@ -63,6 +66,19 @@ impl<'a> OpParser<'a> {
         }
         self.seek(end);
         ReadOp { results, state, status, location: None }
+    }
+
+    /// The ops in a broken op were read before the grammar looked at them, as far as `seen`.
+    fn note_seen_inside(&mut self, seen: usize) {
+        let (start, seen) = (self.place(self.op.start), self.place(seen));
+        for op in (0..self.item.ir.op_slots() as u32).rev().map(OpId::from_u32) {
+            let place = self.item.source.ops.get(op);
+            match place.start {
+                UNWRITTEN => {}
+                own if own < start => return,
+                _ => self.item.source.ops.set(op, OpSource { seen_before: place.seen_before.max(seen), ..place }),
+            }
+        }
     }
 
     /// A half-typed op takes the next op's `%name` for an operand and fails there. This is its failure

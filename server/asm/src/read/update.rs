@@ -105,8 +105,7 @@ impl Program {
         let root = self.module.item_root(item);
         let Some((function, span)) = root.parent().zip(self.region_span(root)) else { return false };
         let seen_before = self.source(ItemId::OUTLINE).ops.get(function.id()).seen_before as usize;
-        let in_guess = function.ancestors().any(|op| op.status() == OpStatus::Broken);
-        damage.old.end < span.end && function.is_whole() && (in_guess || seen_before <= damage.old.start)
+        damage.old.end < span.end && function.is_whole() && seen_before <= damage.old.start
     }
 
     /// Reads a body again, if it still ends where it did and the outline's reader would still skip it.

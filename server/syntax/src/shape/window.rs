@@ -84,7 +84,7 @@ impl<'a> Window<'a> {
 
     /// Replaces all from the brace at `open` on by a stand-in for the region, and goes on at the source offset `end`.
     pub(super) fn skip_region(&mut self, open: usize, end: usize, reach: usize) {
-        self.skipped.extend(Some(self.reach()..end).filter(|unseen| reach == end && !unseen.is_empty()));
+        self.skipped.extend(Some(self.reach()..end).filter(|unseen| !unseen.is_empty()));
         self.reach = self.reach().max(reach);
         self.text.truncate(open);
         self.anchors.retain(|&(window, _)| window <= open);
