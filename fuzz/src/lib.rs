@@ -33,10 +33,10 @@ pub fn scanner(bytes: &[u8]) {
     let text = text(bytes);
     let start = text.len() - text.trim_ascii_start().len();
     if start < text.len() {
-        let shape = syntax::op_shape(&text, start);
+        let shape = syntax::op_shape(&text, start, &mut Default::default());
         assert!(start < shape.end && shape.end <= shape.reach);
         if let Some(examined) = text.get(..shape.reach) {
-            assert_eq!(syntax::op_shape(&format!("{examined}(}}\n%x"), start), shape);
+            assert_eq!(syntax::op_shape(&format!("{examined}(}}\n%x"), start, &mut Default::default()), shape);
         }
     }
     let formatted =

@@ -90,7 +90,7 @@ pub fn matching_brace(text: &str, open: usize) -> Option<usize> {
 /// Where the body that opens at `open` ends, when braces cannot be trusted.
 ///
 /// A body that is not closed on its first line lasts until a line, indented no deeper than its header, that starts
-/// with `}` or with `op_name`. An empty `op_name` starts no line.
+/// with `}` or with `op_name`.
 pub fn body_end_by_indent(text: &str, open: usize, header_indent: usize, op_name: &str) -> BodyEnd {
     let mut newline = line_end(text, open);
     if let Some(end) = matching_brace(&text[..newline], open) {
@@ -173,17 +173,17 @@ fn leading_blanks(text: &str) -> usize {
 
 fn starts_with_word(text: &str, word: &str) -> bool {
     let continues_word = |next: char| next.is_ascii_alphanumeric() || matches!(next, '_' | '.' | '$');
-    !word.is_empty() && text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(continues_word))
+    text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(continues_word))
 }
 
 /// The braces outside strings and comments, with their offsets.
-struct Braces<'a> {
+pub(crate) struct Braces<'a> {
     text: &'a str,
     at: usize,
 }
 
 impl<'a> Braces<'a> {
-    fn new(text: &'a str, at: usize) -> Self {
+    pub(crate) fn new(text: &'a str, at: usize) -> Self {
         Braces { text, at }
     }
 

@@ -90,6 +90,7 @@ impl Reading {
             origin: window.base as Offset - window.item_base as Offset,
             limit,
             scanned: 0,
+            region_ends: syntax::RegionEnds::default(),
             op: CurrentOp::outermost(DefaultDialect::Named("builtin"), 0),
         }
     }

@@ -22,7 +22,7 @@ impl<'a> OpParser<'a> {
         let start = self.op.start;
         let shape = match self.item.pending.gave_up {
             true => OpShape { name: start..start, end: self.limit, ..OpShape::default() },
-            false => syntax::op_shape(self.text(), start),
+            false => syntax::op_shape(self.text(), start, &mut self.region_ends),
         };
         let unread = match (unread, shape.unclosed_string.clone()) {
             (Unread::Opaque(_), Some(string)) => Failure::syntax(string, "expected '\"' in string literal").into(),
@@ -93,10 +93,10 @@ impl<'a> OpParser<'a> {
             return None;
         }
         let alone = self.parser.rewound(self.op.start..shape.end);
-        let whole = std::mem::replace(&mut self.parser, alone);
+        let whole = (std::mem::replace(&mut self.parser, alone), std::mem::take(&mut self.region_ends));
         self.op.default_dialect = around;
         let read = self.whole_op();
-        self.parser = whole;
+        (self.parser, self.region_ends) = whole;
         let Err(Unread::Broken(failure)) = read else { return None };
         matches!(failure.fault, Fault::Span(_)).then_some(failure)
     }

@@ -22,6 +22,7 @@ pub struct OpParser<'a> {
     pub(super) limit: usize,
     /// The end of the text that was looked at without the parser.
     pub(super) scanned: usize,
+    pub(super) region_ends: syntax::RegionEnds,
     pub(super) op: CurrentOp,
 }
 

@@ -2,14 +2,16 @@
 
 mod finding;
 mod parts;
+mod region_ends;
 #[cfg(test)]
 mod tests;
 mod window;
 
 use std::ops::Range;
 
+pub use self::region_ends::RegionEnds;
 use self::{finding::Finding, window::Window};
-use crate::{body_end_by_indent, line_end, matching_brace};
+use crate::line_end;
 
 /// What the text of an op shows without the op's definition. All ranges are offsets in the whole text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,14 +52,15 @@ pub struct Argument {
 ///
 /// The shape depends only on `text[start..reach]` and on the indentation of the first line, and `end > start`.
 /// The tree sees a window of the text that doubles until the op ends inside it. Region bodies are skipped, not parsed.
-pub fn op_shape(text: &str, start: usize) -> OpShape {
+/// `ends` must have seen no other text.
+pub fn op_shape(text: &str, start: usize, ends: &mut RegionEnds) -> OpShape {
     let mut window = Window::new(text, start);
     loop {
         window.grow();
         match *Finding::of(window.text()) {
             Finding::NoOp => return rest_of_line(text, start, window.reach()),
             Finding::OpenRegion(open) if window.has_settled(open + 1) => {
-                let (end, reach) = region_end(text, window.to_source(open), window.indent());
+                let (end, reach) = ends.find(text, window.to_source(open), window.indent());
                 window.skip_region(open, end, reach);
             }
             Finding::Op(ref shape) if window.has_settled(shape.end) => return in_source(shape, window),
@@ -86,15 +89,6 @@ fn in_source(shape: &OpShape, window: Window) -> OpShape {
         reach: window.reach(),
         skipped: window.skipped,
     }
-}
-
-/// The end of the region that opens at `open`, and how far the text was examined to find it.
-fn region_end(text: &str, open: usize, indent: usize) -> (usize, usize) {
-    if let Some(close) = matching_brace(text, open) {
-        return (close + 1, close + 1);
-    }
-    let body = body_end_by_indent(text, open, indent, "");
-    (body.end + usize::from(body.closed), text.len() + 1)
 }
 
 /// The shape of text that is no op at all.

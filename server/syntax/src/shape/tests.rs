@@ -4,7 +4,11 @@ use std::ops::Range;
 
 use expect_test::{Expect, expect};
 
-use super::op_shape;
+use super::OpShape;
+
+fn op_shape(text: &str, start: usize) -> OpShape {
+    super::op_shape(text, start, &mut Default::default())
+}
 
 /// Describes the op that leads `text`.
 fn check(text: &str, expected: Expect) {
