@@ -51,9 +51,11 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 
 fn check(definitions: &Definitions, input: &Input, format: Format, is_only_input: bool) -> Result<Checked> {
     let (text, project) = (input.view()?, definitions.project(input)?);
+    let levels = project.levels();
+    let raises_hints = levels.raises_hints();
     let diagnose = |unit: Unit<'_>| {
         let (warnings, dialects) = rayon::join(|| unit.warnings(), || unit.dialects());
-        let hints = if project.levels().raises_hints() { unit.hints() } else { Vec::new() };
+        let hints = if raises_hints { unit.hints() } else { Vec::new() };
         ([unit.shown_errors(), warnings, hints].concat(), dialects)
     };
     let diagnostics = definitions.read(&project, |registry| {
@@ -61,7 +63,7 @@ fn check(definitions: &Definitions, input: &Input, format: Format, is_only_input
             ide::map_units(&text, registry, is_only_input, diagnose).into_iter().unzip();
         (diagnostics.concat(), dialects.into_iter().flatten().collect())
     });
-    let mut diagnostics = project.levels().apply([diagnostics, ide::filecheck_warnings(&text)].concat());
+    let mut diagnostics = levels.apply([diagnostics, ide::filecheck_warnings(&text)].concat());
     diagnostics.retain(|diagnostic| diagnostic.severity <= Severity::Warning);
     diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
