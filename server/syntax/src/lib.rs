@@ -5,7 +5,7 @@ mod shape;
 mod split;
 mod tree;
 
-pub use names::{is_word_byte, name_length, names};
+pub use names::{alias_names, is_word_byte, name_length, names};
 pub use shape::{Argument, OpShape, RegionEnds, op_shape};
 pub use split::{
     BodyEnd, BraceBalance, MAX_COLUMN, body_end_by_indent, brace_balance, comments, indent_at, is_balanced_alike,

@@ -27,6 +27,14 @@ pub fn names(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The [`names`] that may be those of aliases. One with a dot or with `<` after it belongs to a dialect.
+pub fn alias_names(text: &str) -> impl Iterator<Item = Range<usize>> {
+    names(text).filter(|span| {
+        let name = &text[span.clone()];
+        name.starts_with(['#', '!']) && !name.contains('.') && !text[span.end..].starts_with('<')
+    })
+}
+
 /// The length of the name that `text` starts with, including its sigil.
 pub fn name_length(text: &str) -> usize {
     let run = |rest: &[u8], is_part: fn(u8) -> bool| 1 + rest.iter().take_while(|&&byte| is_part(byte)).count();

@@ -186,11 +186,8 @@ impl<'a> Parser<'a> {
     /// Takes the aliases out of text that is not understood.
     fn spelling(&mut self, written: &str) -> Spelling {
         let (mut text, mut aliases, mut done) = (String::new(), Vec::new(), 0);
-        for span in syntax::names(written) {
+        for span in syntax::alias_names(written) {
             let name = &written[span.clone()];
-            if !name.starts_with(['#', '!']) || name.contains('.') || written[span.end..].starts_with('<') {
-                continue;
-            }
             self.contextual_reads += 1;
             if let Some(value) = self.visible_alias(name).and_then(|alias| alias.value.clone()) {
                 text += &written[done..span.start];

@@ -173,7 +173,7 @@ impl<'a> OpParser<'a> {
     fn keep_plain(&self, span: Range<usize>, pieces: &mut Vec<Piece<'a>>) {
         let Some(text) = self.text().get(span.clone()).filter(|text| !text.is_empty()) else { return };
         let mut done = 0;
-        for name in syntax::names(text).filter(|name| !text[name.end..].starts_with('<')) {
+        for name in syntax::alias_names(text) {
             let alias = self.environment().aliases.get(&text[name.clone()]);
             if let Some(value) = alias.and_then(|alias| alias.value.clone()) {
                 pieces.extend([Piece::Text(&text[done..name.start]), Piece::Alias(value)]);
