@@ -86,7 +86,9 @@ impl Verdicts {
                 }
                 // Verifying a function looks at each of its blocks.
                 let is_settled = |function: &Op<'_>| !ends_block && !self.failures.contains_key(&function.key());
-                root.parent().filter(is_settled).inspect(|function| _ = ops.remove(function));
+                if let Some(function) = root.parent().filter(is_settled) {
+                    ops.remove(&function);
+                }
                 let kept = last.filter(|(edited, _)| edited == item && !reaches_far);
                 let mut verifier = kept.map(|(_, verifier)| verifier).unwrap_or_default();
                 self.verify_ops(&mut verifier, ops.into_iter());

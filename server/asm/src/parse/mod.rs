@@ -39,7 +39,7 @@ pub struct Parser<'a> {
     base: usize,
     position: usize,
     last_end: usize,
-    /// How far the parser had looked when it last went back.
+    /// How far the parser has looked beyond where it now is.
     furthest: usize,
     depth: usize,
     custom_op: Option<OpName>,

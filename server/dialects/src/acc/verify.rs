@@ -215,8 +215,9 @@ pub(crate) fn breaks_nest(op: Op<'_>, at: Op<'_>) -> bool {
 
 /// Whether `inner` is or holds one of the loops that the `acc.loop` must have.
 pub(super) fn needs_loop<'a>(op: Op<'a>, inner: Op<'a>) -> bool {
-    let mut nest = op.walk().skip(1).filter(is_loop).take(nest_depth(op));
-    nest_depth(op) > 0 && inner.walk().find(is_loop).is_some_and(|first| nest.any(|own| own == first))
+    let depth = nest_depth(op);
+    let mut nest = op.walk().skip(1).filter(is_loop).take(depth);
+    depth > 0 && inner.walk().find(is_loop).is_some_and(|first| nest.any(|own| own == first))
 }
 
 fn contained_loops(op: Op<'_>) -> Checked {

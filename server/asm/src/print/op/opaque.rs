@@ -29,8 +29,10 @@ impl<'a> Piece<'a> {
     /// The value of [`SOURCE_TEXT`]: one string with a letter for the kind of each piece, and then the aliases' values.
     pub fn store(pieces: impl IntoIterator<Item = Piece<'a>>) -> Attr {
         let (mut bytes, mut aliases, mut digits) = (Vec::with_capacity(256), Vec::new(), itoa::Buffer::new());
-        let mut add =
-            |kind: u8, text: &str| [&[SEPARATOR, kind], text.as_bytes()].map(|part| bytes.extend_from_slice(part));
+        let mut add = |kind: u8, text: &str| {
+            bytes.extend([SEPARATOR, kind]);
+            bytes.extend_from_slice(text.as_bytes());
+        };
         for piece in pieces {
             match piece {
                 Piece::Text(text) => add(b't', text),
@@ -42,7 +44,7 @@ impl<'a> Piece<'a> {
                 Piece::Successor(index) => add(b's', digits.format(index)),
                 Piece::Region(index) => add(b'r', digits.format(index)),
                 Piece::Argument { region, index } => add(b'a', &format!("{region} {index}")),
-            };
+            }
         }
         Attr::array([Attr::string(bytes)].into_iter().chain(aliases))
     }
